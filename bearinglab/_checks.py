@@ -3,13 +3,18 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import numpy.typing as npt
+from typing_extensions import TypeAliasType
 
-Array: TypeAlias = NDArray[np.float64]
-Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
+# These aliases keep their short names in help(), where NumPy's own would fill the screen.
+ArrayLike = TypeAliasType("ArrayLike", npt.ArrayLike)
+Array = TypeAliasType("Array", npt.NDArray[np.float64])
+Indices = TypeAliasType("Indices", npt.NDArray[np.int64])
+Mask = TypeAliasType("Mask", npt.NDArray[np.bool_])
+Seed = TypeAliasType("Seed", int | np.random.Generator | np.random.SeedSequence | None)
 
 _FEWEST_SAMPLES_A_ROW = 32
 

@@ -1,9 +1,18 @@
 """How a result prints: its fields, with each large array shown by its shape."""
 
-from dataclasses import fields
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
+
+Record = TypeVar("Record")
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def result_type(cls: type[Record]) -> type[Record]:
+    """Make a frozen dataclass that prints as its :func:`summary`."""
+    cls.__repr__ = summary  # type: ignore[method-assign]
+    return dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
 def summary(result: Any) -> str:

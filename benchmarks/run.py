@@ -11,7 +11,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 from timing import Row
 
-RACES = ("vmd", "sifting", "entropy", "search", "spectra")
+RACES = ("vmd", "sifting", "entropy", "search", "spectra", "diagnosis")
 PAGE = Path(__file__).parents[1] / "book" / "speed.md"
 # Each method at the size that the book uses.
 PAGE_JOBS = (
@@ -42,10 +42,10 @@ def print_races(names: list[str]) -> list[Row]:
     print("|---|--:|--:|--:|--:|--:|---|")
     with threadpool_limits(1):
         for row in (row for suite in suites for row in suite.rows()):
-            ratio = row.peer_ms / row.ours_ms
-            target = f"{row.target:g}{' (missed)' * (ratio < row.target)}" if row.target else "–"
+            ratio = float(row.peer_ms / row.ours_ms)
+            target = f"{row.target:.3g}{' (missed)' * (ratio < row.target)}" if row.target else "–"
             times = rounded(row.ours_ms, 3), f"{row.peer} {rounded(row.peer_ms, 3)}"
-            cells = row.job, *times, f"{ratio:.1f}", spread(row), target, row.agreement
+            cells = row.job, *times, rounded(ratio, 3), spread(row), target, row.agreement
             print("|", " | ".join(cells), "|", flush=True)
             rows.append(row)
     return rows

@@ -23,7 +23,7 @@ RANK |= {"diagnosis": 6, "studies": 7, "show": 8, "commands": 9, "cli": 10}
 CONFINED = dict.fromkeys(["matplotlib", "ipywidgets", "IPython"], "show")
 CONFINED |= {"numba": "_compile", "llvmlite": None}
 # These mean one thing wherever they stand: each command has its run, each data set its load.
-SHARED_INTERFACES = {"add_arguments", "run", "catalogue", "load", "fetch", "STUDIES", "Result"}
+SHARED_INTERFACES = {"run", "catalogue", "load", "fetch"}
 
 
 def imported(tree, package="bearinglab"):
@@ -91,8 +91,8 @@ def repeated_names(sources):
 
 def test_no_two_modules_functions_or_constants_share_a_name():
     assert repeated_names(SOURCES) == {}
-    twins = {"data/vmd.py": "def emd(): ...\nMAX_SIFTS: int = 1"}
-    assert set(repeated_names(SOURCES | twins)) == {"vmd.py", "emd", "MAX_SIFTS"}
+    twins = {"data/vmd.py": "def emd(): ...\nMAX_MODES: int = 1"}
+    assert set(repeated_names(SOURCES | twins)) == {"vmd.py", "emd", "MAX_MODES"}
 
 
 def undocumented(code):

@@ -45,9 +45,8 @@ def fold_scorer(
             if issparse(seen):
                 break
             rows = np.vstack([check_array(seen), check_array(steps.transform(take_rows(X, test)))])
-            prepared.append(
-                (cdist(rows, rows[: len(seen)], "sqeuclidean"), codes[train], codes[test])
-            )
+            distances = cdist(rows, rows[: len(seen)], "sqeuclidean")
+            prepared.append((distances, codes[train], codes[test]))
         else:
             return partial(_kernel_accuracies, last, prefix, prepared)
     return partial(_refitted_scores, model, X, y, folds, scoring)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 from scipy.sparse import issparse
 from scipy.spatial.distance import cdist
@@ -13,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from bearinglab._checks import Array, as_positive
+from bearinglab._checks import Array, ArrayLike, as_positive
 
 MAX_TRAINING_ROWS = 20_000
 
@@ -26,15 +25,9 @@ class LSSVC(ClassifierMixin, BaseEstimator):
     ``(K + I / C) @ dual_coef_ + intercept_ = Y``, in which each column of ``dual_coef_`` sums to
     zero. K is held in memory, so at most 20,000 training rows are accepted.
 
-    Parameters
-    ----------
-    C
-        The weight of the squared errors: the paper's r.
-    gamma
-        The kernel is ``exp(-gamma * distance**2)``; a width sigma is gamma = 1 / (2 sigma²).
-        As in ``SVC``, ``"scale"`` is 1 / (n_features * X.var()). ``gamma_`` is the value used.
-    class_weight
-        A factor on C for each class's rows, or ``"balanced"``, as in ``SVC``.
+    ``C``, the paper's r, weighs the squared errors, and ``class_weight`` scales it as in ``SVC``.
+    The kernel is ``exp(-gamma * distance**2)``, so a width sigma is gamma = 1 / (2 sigma²). As in
+    ``SVC``, ``"scale"`` is 1 / (n_features * X.var()). ``gamma_`` is the value used.
 
     Examples
     --------
@@ -68,7 +61,7 @@ class LSSVC(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         return scores[:, 1] if len(self.classes_) == 2 else scores
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest score."""
         best = self._scores(X).argmax(axis=1)
         return self.classes_[best]

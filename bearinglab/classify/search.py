@@ -6,16 +6,14 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, check_cv
-from sklearn.utils import Tags, get_tags, indexable
-from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_array, check_is_fitted
+from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedGroupKFold, check_cv
+from sklearn.utils import indexable
+from sklearn.utils.validation import check_array
 
-from bearinglab._checks import Array, Seed, as_positive
+from bearinglab._checks import Array, ArrayLike, Seed, as_positive
 from bearinglab._parallel import parallel_map
 from bearinglab.classify.fitness import fold_scorer, split_pipeline
 from bearinglab.classify.lssvm import gamma_scale
@@ -25,11 +23,11 @@ DEFAULT_BOUNDS = {"C": (1e-2, 1e3), "gamma": (1e-3, 1e2)}  # gamma in units of "
 
 
 @dataclass(eq=False, repr=False)
-class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
+class PSOSearchCV(GridSearchCV):
     """Search for the parameters with the best cross-validated score, then refit with them.
 
-    It is used like scikit-learn's ``GridSearchCV``. The swarm flies over the logarithms of the
-    parameters, so each decade gets equal attention.
+    It has the methods and results of scikit-learn's ``GridSearchCV``, bar the timings. The swarm
+    flies over the logarithms of the parameters, so each decade gets equal attention.
 
     Parameters
     ----------
@@ -44,20 +42,14 @@ class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
         As in :func:`particle_swarm`.
     target_score
         Stop once the score is this good: the VMD paper's desired accuracy. None never stops early.
-    cv, scoring
-        As in ``cross_val_score``; a classifier's default score is its accuracy (Eq. 15).
-    random_state
-        The seed of the swarm.
-    n_jobs
-        How many workers share the particles. It does not change the result.
+    cv, scoring, random_state, n_jobs
+        As in ``RandomizedSearchCV``; a classifier's default score is its accuracy (Eq. 15).
 
     Attributes
     ----------
-    best_params_, best_score_, best_estimator_, best_index_, cv_results_
-        As in ``GridSearchCV``, without the timings. Of equal scores the first found wins.
     bounds_, history_
         The bounds searched, and columns for a data frame with a row for each evaluation:
-        ``iteration``, ``particle``, each parameter, and ``score``.
+        ``iteration``, ``particle``, each parameter, and ``score``. The first best score wins.
 
     Examples
     --------
@@ -80,6 +72,7 @@ class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
     scoring: Any = None
     random_state: Seed = 0
     n_jobs: int | None = None
+    refit, multimetric_ = True, False  # read by the inherited predict, score and their like
 
     def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
         """Run the search. With ``groups``, a whole number as ``cv`` keeps each in one fold."""
@@ -100,22 +93,15 @@ class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
         def cost(positions: Array) -> list[float]:
             batch = [values_at(position) for position in positions]
             tried.extend(batch)
-            results = list(parallel_map(score_folds, batch, n_jobs=self.n_jobs, prefer="processes"))
+            results = list(parallel_map(score_folds, batch, n_jobs=self.n_jobs))
             fold_scores.extend(results)
             # Rounding makes equal scores tie, whichever folds their errors fell in.
             return [-float(f"{scores.mean():.12g}") for scores in results]
 
-        flight = particle_swarm(
-            cost,
-            np.log(box),
-            n_particles=self.n_particles,
-            n_iterations=self.n_iterations,
-            inertia=self.inertia,
-            cognitive=self.cognitive,
-            social=self.social,
-            target=None if self.target_score is None else -self.target_score,
-            rng=self.random_state,
-        )
+        shared = ("n_particles", "n_iterations", "inertia", "cognitive", "social")
+        settings = {name: getattr(self, name) for name in shared}
+        target = None if self.target_score is None else -self.target_score
+        flight = particle_swarm(cost, np.log(box), **settings, target=target, rng=self.random_state)
         iteration, particle = np.indices(flight.costs.shape).reshape(2, -1)
         columns = {name: np.array([values[name] for values in tried]) for name in bounds}
         means = -flight.costs.ravel()
@@ -131,28 +117,10 @@ class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
         self.best_index_, self.best_score_ = int(means.argmax()), -flight.best_cost
         self.best_params_, self.n_splits_ = tried[self.best_index_], len(folds)
         self.best_estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
-        for name in ("classes_", "n_features_in_", "feature_names_in_"):
-            if hasattr(self.best_estimator_, name):
-                setattr(self, name, getattr(self.best_estimator_, name))
+        self.scorer_ = check_scoring(self.best_estimator_, self.scoring)
+        if hasattr(self.best_estimator_, "feature_names_in_"):
+            self.feature_names_in_ = self.best_estimator_.feature_names_in_
         return self
-
-    def predict(self, X: ArrayLike) -> Any:
-        """The best estimator's predictions."""
-        return self._best().predict(X)
-
-    @available_if(lambda self: hasattr(self.estimator, "decision_function"))
-    def decision_function(self, X: ArrayLike) -> Array:
-        """The best estimator's scores."""
-        return self._best().decision_function(X)
-
-    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
-    def predict_proba(self, X: ArrayLike) -> Array:
-        """The best estimator's class probabilities."""
-        return self._best().predict_proba(X)
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The best estimator's score, by the measure that the search used."""
-        return check_scoring(self._best(), self.scoring)(self._best(), X, y)
 
     def _scaled_bounds(self, X: Any, y: Any) -> Mapping[str, Any]:
         front, prefix, last = split_pipeline(self.estimator)
@@ -182,14 +150,3 @@ class PSOSearchCV(MetaEstimatorMixin, BaseEstimator):
             return splitter
         n_folds = min(splitter.get_n_splits(), max(len(np.unique(groups)), 2))
         return StratifiedGroupKFold(n_folds) if classifies else GroupKFold(n_folds)
-
-    def _best(self) -> Any:
-        check_is_fitted(self)
-        return self.best_estimator_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
-        tags.estimator_type, tags.target_tags = inner.estimator_type, inner.target_tags
-        tags.classifier_tags, tags.regressor_tags = inner.classifier_tags, inner.regressor_tags
-        tags.input_tags = inner.input_tags
-        return tags

@@ -1,16 +1,14 @@
 """Particle swarm optimisation (Eqs. 16 and 17 of the VMD paper)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bearinglab._checks import Array, Seed, as_count, as_positive
-from bearinglab._summary import summary
+from bearinglab._checks import Array, ArrayLike, Seed, as_count, as_positive
+from bearinglab._summary import result_type
 
 
-@dataclass(frozen=True, eq=False)
+@result_type
 class SwarmResult:
     """The best position found, its cost, and the whole flight.
 
@@ -22,8 +20,6 @@ class SwarmResult:
     best_cost: float
     positions: Array
     costs: Array
-
-    __repr__ = summary
 
 
 def particle_swarm(
@@ -40,23 +36,12 @@ def particle_swarm(
 ) -> SwarmResult:
     """Minimise ``cost`` inside a box, and return a :class:`SwarmResult`.
 
-    A particle moves by its new velocity, as is usual. Eq. 17 is printed with the old one.
-
-    Parameters
-    ----------
-    cost
-        Takes positions of shape (particles, dimensions) and returns one cost a particle.
-        NaN counts as infinity.
-    bounds
-        One (low, high) pair a dimension. A particle that reaches a wall stops there.
-    n_particles, n_iterations
-        Their product is the budget of evaluations; the random start is the first iteration.
-    inertia, cognitive, social
-        The weights on a particle's velocity, on its own best and on the swarm's best.
-    target
-        Stop as soon as a cost is this low.
-    rng
-        The seed.
+    ``cost`` takes positions of shape (particles, dimensions) and returns one cost a particle; NaN
+    counts as infinity. ``bounds`` has a (low, high) pair a dimension, and a particle that reaches
+    a wall stops there. The random start is the first of ``n_iterations``, and a cost as low as
+    ``target`` ends the flight. ``inertia``, ``cognitive`` and ``social`` weigh a particle's
+    velocity, its own best and the swarm's. It moves by its new velocity, as is usual, although
+    Eq. 17 is printed with the old one.
 
     Examples
     --------

@@ -1,1 +1,1 @@
-"""The subcommands. Each imports its heavy parts inside ``run``, so ``--help`` is instant."""
+"""What each subcommand does with its options."""

@@ -1,17 +1,12 @@
-"""Download the recordings that the book uses, and verify those already there."""
+"""``bearinglab data``"""
 
 import argparse
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    sets = "cwru, hit, uestc, mfpt, mfpt-field, ims, femto"
-    parser.add_argument("records", nargs="*", help=f"only these sets ({sets}) or CWRU numbers")
+from bearinglab._checks import as_choice
+from bearinglab.data import cwru, datasets, download
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bearinglab._checks import as_choice
-    from bearinglab.data import cwru, datasets, download
-
     sets = ["cwru", *datasets.SOURCES]
     wanted = arguments.records or sets
     numbers = [int(word) for word in wanted if word.isdecimal()]

@@ -1,35 +1,30 @@
-"""Say which part of a bearing is damaged, from vibration recordings."""
+"""``bearinglab diagnose``"""
 
 import argparse
 import json
 import sys
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+from tqdm import tqdm
+
+from bearinglab._parallel import always_show_progress, parallel_map
 from bearinglab.commands import options
-
-if TYPE_CHECKING:
-    from bearinglab.data.bearing import Bearing
-    from bearinglab.data.recording import Recording
+from bearinglab.data.bearing import Bearing
+from bearinglab.data.recording import Recording
+from bearinglab.data.simulator import simulate
+from bearinglab.diagnosis.procedure import diagnose
+from bearinglab.diagnosis.sensors import loudest
+from bearinglab.files.reader import read_channels
+from bearinglab.spectra.orders import speed_from_tacho
 
 DEMO = "demo (a simulated inner-race fault)"
 MANY_FILES = 8  # fewer are done before a second process has started
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="recordings in any format that bl.read opens")
-    add("--demo", action="store_true", help="diagnose a simulated recording instead")
-    add("--tacho", metavar="CHANNEL", help="take the speed from this channel's pulses")
-    add("--pulses-per-turn", type=int, default=1, help="of the tachometer (default: 1)")
-    options.add_shared_arguments(parser)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from bearinglab._parallel import parallel_map
-    from bearinglab.data.bearing import Bearing
-
     if bool(arguments.files) == arguments.demo:
         raise ValueError("Give either the files to diagnose or --demo.")
     bearing = options.given_bearing(arguments) or (Bearing.named(6205) if arguments.demo else None)
@@ -39,38 +34,39 @@ def run(arguments: argparse.Namespace) -> int:
         options.check_report(arguments.report, arguments.files, overwrite=arguments.overwrite)
 
     names, parts = arguments.files or [DEMO], []
-    n_jobs, label = (-1, "Files") if len(names) >= MANY_FILES else (1, None)
+    n_jobs, label = (-1, "Files") if len(names) >= MANY_FILES else (1, "")
+    always_show_progress.set(True)
     work = partial(_diagnosed, bearing=bearing, arguments=arguments)
-    for results in parallel_map(work, names, n_jobs=n_jobs, label=label, prefer="processes"):
-        for part in results:
-            _print(part, as_json=arguments.json)
+    for results in parallel_map(work, names, n_jobs=n_jobs, label=label):
+        with tqdm.external_write_mode():  # lifts the progress bar out of the way
+            for part in results:
+                _print(part, as_json=arguments.json)
         parts += results
     if arguments.report:
-        from bearinglab.show.report import page
+        from bearinglab.show.report import page  # matplotlib is slow to load
 
         options.save_report(arguments.report, page(parts, bearing, arguments.bearing))
     return int(any(part["verdict"] is None for part in parts))
 
 
-def _diagnosed(name: str, bearing: "Bearing", arguments: argparse.Namespace) -> list[dict]:
+def _diagnosed(name: str, bearing: Bearing, arguments: argparse.Namespace) -> list[dict]:
     """The facts about each chosen channel of a file, or the error that stopped it."""
-    from bearinglab.diagnosis.procedure import diagnose
-    from bearinglab.diagnosis.sensors import loudest
-
     try:
-        recordings, tacho = _recordings(name, bearing, arguments)
-        rpm, origin, doubts = _speed(recordings[0], tacho, arguments)
-        results = [diagnose(rec.signal, fs=rec.fs, rpm=rpm, bearing=bearing) for rec in recordings]
+        recordings, measured = _recordings(name, bearing, arguments)
+        speeds = [_speed(rec, measured, arguments.rpm) for rec in recordings]
+        results = [
+            diagnose(rec.signal, fs=rec.fs, rpm=rpm, bearing=bearing)
+            for rec, (rpm, _, _) in zip(recordings, speeds, strict=True)
+        ]
     except (OSError, ValueError, MemoryError) as error:
         message = str(error) or "There is not enough memory for this file."
         return [{"file": name, "verdict": None, "error": message}]
     parts, heard = [], loudest(recordings, results)
-    for rec, result in zip(recordings, results, strict=True):
+    for rec, result, (rpm, origin, doubts) in zip(recordings, results, speeds, strict=True):
         result = replace(result, warnings=(*doubts, *result.warnings))
         part = {"file": name, "channel": rec.channel, **result.to_dict(), "fs": rec.fs}
-        part |= {"given_rpm": float(rpm if tacho is None else rpm.mean()), "duration": rec.duration}
+        part |= {"given_rpm": float(np.mean(rpm)), "duration": rec.duration, "_text": str(result)}
         part |= {"origins": rec.origins | {"rpm": origin}, "notes": rec.notes, "loudest": heard}
-        part["_text"] = str(result)
         if arguments.report:
             from bearinglab.show import page, report
 
@@ -79,48 +75,32 @@ def _diagnosed(name: str, bearing: "Bearing", arguments: argparse.Namespace) -> 
     return parts
 
 
-def _recordings(
-    name: str, bearing: "Bearing", arguments: argparse.Namespace
-) -> tuple[list["Recording"], "Recording | None"]:
-    """The channels to diagnose, and the tachometer's."""
+def _recordings(name: str, bearing: Bearing, arguments: argparse.Namespace) -> tuple[list, dict]:
+    """The channels to diagnose, and any speed that a tachometer measured, under its origin."""
     if arguments.demo:
-        from bearinglab.data.simulator import simulate
-
         fs, rpm = arguments.fs or 25_600, arguments.rpm or 1480
         rec = simulate(faults={"inner": 0.5}, bearing=bearing, rpm=rpm, fs=fs, duration=4)
-        return [replace(rec, origins=dict.fromkeys(("channel", "fs", "rpm"), "simulated"))], None
-    from bearinglab.files.reader import read_channels
-
-    read = partial(read_channels, name, fs=arguments.fs)
+        return [replace(rec, origins=dict.fromkeys(("channel", "fs", "rpm"), "simulated"))], {}
+    channels = arguments.channel or [None]
     if arguments.tacho is None:
-        return read(channels=arguments.channel or [None]), None
-    tacho, *chosen = read(channels=[arguments.tacho, *(arguments.channel or [])])
-    chosen = chosen or [rec for rec in read() if rec.channel != tacho.channel]
-    if not arguments.channel and len(chosen) != 1:
-        listed = ", ".join(repr(rec.channel) for rec in chosen) or "there is none"
-        raise ValueError(f"Choose the vibration beside the tachometer with --channel: {listed}.")
-    return chosen, tacho
+        return read_channels(name, fs=arguments.fs, channels=channels), {}
+    tacho, *chosen = read_channels(name, fs=arguments.fs, channels=[arguments.tacho, *channels])
+    course = speed_from_tacho(tacho.signal, fs=tacho.fs, pulses_per_turn=arguments.pulses_per_turn)
+    return chosen, {f"from the tachometer {tacho.channel!r}": course}
 
 
-def _speed(
-    rec: "Recording", tacho: "Recording | None", arguments: argparse.Namespace
-) -> tuple[Any, str, list[str]]:
+def _speed(rec: Recording, measured: dict, given: float | None) -> tuple[Any, str, list[str]]:
     """The speed to start from, where it came from, and a warning for each that it overrides."""
-    stated = [(arguments.rpm, "given"), (rec.rpm, rec.origins.get("rpm", "from the file"))]
-    speeds: list[tuple[Any, str]] = [(rpm, origin) for rpm, origin in stated if rpm is not None]
-    if tacho is not None:
-        from bearinglab.spectra.orders import speed_from_tacho
-
-        rpm = speed_from_tacho(tacho.signal, fs=tacho.fs, pulses_per_turn=arguments.pulses_per_turn)
-        speeds.insert(0, (rpm, f"from the tachometer {tacho.channel!r}"))
+    known = measured | {"given": given, rec.origins.get("rpm", "from the file"): rec.rpm}
+    speeds = [(origin, rpm) for origin, rpm in known.items() if rpm is not None]
     if not speeds:
         raise ValueError("The file holds no shaft speed; give it with --rpm.")
-    (rpm, origin), *others = speeds
-    mean = rpm if tacho is None else rpm.mean()
+    (origin, rpm), *others = speeds
+    mean = np.mean(rpm)
     doubts = [
         f"The speed {source} is {other:g} rpm; the search began at {mean:.5g} rpm ({origin})."
-        for other, source in others
-        if abs(other - mean) > 0.01 * mean
+        for source, other in others
+        if abs(other - mean) > options.SAME_SPEED * mean
     ]
     return rpm, origin, doubts
 

@@ -1,21 +1,14 @@
-"""Compute a table of the book and print it beside the published one."""
+"""``bearinglab reproduce``"""
 
 import argparse
 import json
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    choice = parser.add_mutually_exclusive_group(required=True)
-    choice.add_argument("id", nargs="?", help="the table, such as vmd-table-4")
-    choice.add_argument("--list", action="store_true", help="print every id, one a line")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+from bearinglab._parallel import always_show_progress
+from bearinglab.show.tables import comparison_text
+from bearinglab.studies.catalogue import STUDIES, reproduce
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bearinglab._parallel import always_show_progress
-    from bearinglab.show.tables import comparison_text
-    from bearinglab.studies.catalogue import STUDIES, reproduce
-
     if arguments.list:
         print(*STUDIES, sep="\n")
         return 0

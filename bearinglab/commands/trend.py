@@ -1,25 +1,15 @@
-"""Say whether a machine is getting worse, from its recordings over time."""
+"""``bearinglab trend``"""
 
 import argparse
 import sys
-from pathlib import Path
 
+from bearinglab._parallel import always_show_progress
 from bearinglab.commands import options
 from bearinglab.commands.time_order import in_time_order
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE_OR_FOLDER", help="one machine's recordings")
-    add("--order", choices=["name", "modified", "given"], help="what gives the time order")
-    add("--baseline", type=int, default=10, help="the first recordings, taken as sound (10)")
-    options.add_shared_arguments(parser)
+from bearinglab.diagnosis.trend_files import findings, trend_of_files
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bearinglab._parallel import always_show_progress
-    from bearinglab.diagnosis.trend_files import findings, trend_of_files
-
     bearing = options.given_bearing(arguments)
     paths, strays = in_time_order(arguments.files, arguments.order)
     if arguments.report:
@@ -38,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     notes += [f"{table.fs.median():g} Hz; {speed}; {bearing or 'no bearing'}."]
     if strays:
         notes += [f"Left out, being unlike the rest: {len(strays)}, such as {strays[0].name}."]
-    if abs(stated / rpm - 1) > 0.1:
+    if abs(stated / rpm - 1) > options.SAME_SPEED:
         notes += [f"The files say {stated:g} rpm, but --rpm was used."]
     headline, sensors = findings(table)
     lines = [*notes, headline]

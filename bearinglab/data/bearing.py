@@ -15,14 +15,8 @@ ACRONYMS = {"inner": "BPFI", "outer": "BPFO", "ball": "2×BSF", "cage": "FTF"}
 class Bearing:
     """A rolling bearing whose inner ring turns with the shaft and whose outer ring is fixed.
 
-    Parameters
-    ----------
-    n_balls
-        Rolling elements in one row.
-    ball_diameter, pitch_diameter
-        Diameters of one element and of the circle through their centres, in any one unit.
-    contact_angle
-        Degrees; zero for a radially loaded deep-groove bearing.
+    ``n_balls`` counts one row. ``pitch_diameter`` runs through the balls' centres, in the unit of
+    ``ball_diameter``. ``contact_angle`` is in degrees, and zero for a radially loaded deep groove.
 
     Examples
     --------
@@ -56,9 +50,7 @@ class Bearing:
 
         A suffix for seals, shields or clearance, as in ``6205-2RS``, changes nothing.
         """
-        number = re.match(
-            r"(?:SKF\W*)?(\d{4})(?:[-/ .]?(?!E)[A-Z]|[-/ .]2[A-Z]|$)", f"{name}".upper()
-        )
+        number = re.match(r"(?i)(?:SKF\W*)?(\d{4})(?:[-/ .]?(?!E)[A-Z]|[-/ .]2[A-Z]|$)", str(name))
         return _NAMED[as_choice(number[1] if number else str(name), "bearing", _NAMED)]
 
     @staticmethod
@@ -92,12 +84,8 @@ class Bearing:
                 message = f"A ball order of {ball:g} looks like the BSF; it must be twice the BSF."
                 warnings.warn(message, stacklevel=2)
         orders["cage"] = outer / (inner + outer) if cage is None else as_positive(cage, "cage")
-        return Bearing(
-            n_balls=round(inner + outer),
-            ball_diameter=0.0,
-            pitch_diameter=0.0,
-            _listed=tuple(orders.items()),
-        )
+        n_balls, listed = round(inner + outer), tuple(orders.items())
+        return Bearing(n_balls=n_balls, ball_diameter=0.0, pitch_diameter=0.0, _listed=listed)
 
     @property
     def orders(self) -> dict[str, float]:
@@ -124,12 +112,17 @@ class Bearing:
 
     def fault_frequencies(self, rpm: float) -> dict[str, float]:
         """The inner, outer and ball entries of :meth:`frequencies`."""
-        frequencies = self.frequencies(rpm)
-        return {fault: frequencies[fault] for fault in FAULTS if fault in frequencies}
+        return {name: hertz for name, hertz in self.frequencies(rpm).items() if name in FAULTS}
 
     def __str__(self) -> str:
         orders = (f"{ACRONYMS[n]} {order:.4g}" for n, order in self.orders.items() if n != "shaft")
         return f"{', '.join(orders)} a turn"
+
+
+def as_bearing(value: object) -> Bearing:
+    if not isinstance(value, Bearing):
+        raise TypeError(f"bearing must be a Bearing, such as Bearing.named(6205), not {value!r}.")
+    return value
 
 
 # CWRU publishes these diameters in inches; here they are in millimetres.

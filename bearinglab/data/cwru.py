@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-from scipy.io import loadmat
+import scipy
 
 from bearinglab._checks import as_choice, as_count
 from bearinglab.data.bearing import Bearing
@@ -63,18 +63,11 @@ def fetch(record: int, *, fs: int | None = 12_000) -> Path:
 
 
 def load(record: int, *, channel: str = "DE", fs: int | None = 12_000) -> Recording:
-    """Read one channel of a record, downloading the file on first use.
+    """Read one channel of a record of the :func:`catalogue`, downloading the file on first use.
 
-    Parameters
-    ----------
-    record
-        Its number in the :func:`catalogue`.
-    channel
-        The accelerometer: ``"DE"`` (drive end), ``"FE"`` (fan end) or ``"BA"`` (base plate).
-        The result's ``bearing`` is the one at that end, and the drive end's for the base.
-    fs
-        12,000 filters and converts the 48 kHz records, among them all the healthy ones.
-        ``None`` keeps the rate at which the record was measured.
+    ``channel`` is ``"DE"`` (drive end), ``"FE"`` (fan end) or ``"BA"`` (base plate). The result's
+    ``bearing`` is the one at that end, and the drive end's for the base. An ``fs`` of 12,000
+    filters and converts the 48 kHz records, among them all the healthy ones; ``None`` does not.
     """
     entry = _entry(record)
     as_choice(channel, "channel", ("DE", "FE", "BA"))
@@ -85,14 +78,12 @@ def load(record: int, *, channel: str = "DE", fs: int | None = 12_000) -> Record
     # Some files also hold another record's variables, so ours are asked for by their full names.
     prefix = f"X{_VARIABLE_NUMBERS.get(record, record):03d}"
     signal_name, speed_name = f"{prefix}_{channel}_time", f"{prefix}RPM"
-    variables = loadmat(path, variable_names=[signal_name, speed_name])
+    variables = scipy.io.loadmat(path, variable_names=[signal_name, speed_name])
     if signal_name not in variables:
         raise ValueError(f"CWRU record {record} has no {channel} channel; try channel='DE'.")
     signal = variables[signal_name].ravel()
     if fs != native_fs and not path.stem.endswith("_12k"):
-        from scipy.signal import resample_poly  # slow to import, and needed by few records
-
-        signal = resample_poly(signal, 1, 4)
+        signal = scipy.signal.resample_poly(signal, 1, 4)
 
     notes = []
     if speed_name not in variables:

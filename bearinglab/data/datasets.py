@@ -21,12 +21,9 @@ _COLUMNS: dict = {"ims": {1: 0, 2: 1, 3: 2, 4: 3}, "femto": {"horizontal": 4, "v
 def catalogue(name: str) -> pd.DataFrame:
     """The records of the set named hit, uestc, mfpt, mfpt-field, ims or femto.
 
-    Returns
-    -------
-    One row a record: ``label`` (inner, outer, ball, healthy, or missing where none is published),
-    ``specimen`` (the physical bearing or run), the stated ``rpm``, ``fs`` in Hz and ``sha256``.
-    The runs to failure, IMS and FEMTO, add the ``snapshot`` number and the ``hours`` since the
-    run began. The table's ``attrs`` hold the set's ``citation`` and ``licence``.
+    Returns a row for each: its ``label`` (inner, outer, ball, healthy or missing), ``specimen``,
+    stated ``rpm``, ``fs`` and ``sha256``. IMS and FEMTO, the runs to failure, add the ``snapshot``
+    number and the ``hours`` since the start. ``attrs`` holds the ``citation`` and ``licence``.
 
     Examples
     --------
@@ -55,14 +52,10 @@ def fetch(name: str, record: str) -> Path:
 
 
 def load(name: str, record: str, *, channel: int | str | None = None) -> Recording:
-    """Read a record of the :func:`catalogue`, downloading its file on first use.
+    """Read a record of the :func:`catalogue` with its speed and bearing, downloading it once.
 
     ``channel`` is the bearing's number for IMS, 1 (the default) to 4, and ``"horizontal"`` (the
     default) or ``"vertical"`` for FEMTO. The other sets have one channel.
-
-    Returns
-    -------
-    The recording, with the stated ``rpm``, its ``bearing`` and its ``specimen``.
     """
     path, source, entry = fetch(name, record), SOURCES[name], _records().loc[name, record]
     bearing = Bearing(**source["bearing"]) if "bearing" in source else None

@@ -6,7 +6,6 @@ from pathlib import Path
 import pooch
 
 RETRIES = 2
-CHAPTERS_WITHOUT_DATA = "1, 2, 4 and most of 11"
 
 
 class MissingRecordingError(OSError):
@@ -35,13 +34,8 @@ def verified_file(name: str, sha256: str, publisher_url: str) -> Path:
         if pooch.file_hash(str(path)) != sha256:
             raise OSError(f"{path} is not the published file: its checksum differs. Move it away.")
         return path
-    source = pooch.create(
-        path.parent,
-        "",
-        registry={path.name: sha256},
-        urls={path.name: url},
-        retry_if_failed=RETRIES,
-    )
+    hashes, urls = {path.name: sha256}, {path.name: url}
+    source = pooch.create(path.parent, "", registry=hashes, urls=urls, retry_if_failed=RETRIES)
     try:
         source.fetch(path.name, downloader=_download)
     except (OSError, ValueError) as error:
@@ -51,7 +45,7 @@ def verified_file(name: str, sha256: str, publisher_url: str) -> Path:
             "With a network, `bearinglab data` fetches every recording that the book uses.\n"
             "In a lab, set BEARINGLAB_DATA to a shared folder or BEARINGLAB_DATA_URL to a mirror.\n"
             f"Or get {url} with a browser and save it as {path}\n"
-            f"Chapters {CHAPTERS_WITHOUT_DATA} need no recordings."
+            "Chapters 1, 2, 4 and most of 11 need no recordings."
         ) from None
     return path
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bearinglab._checks import Array, Seed, as_count, as_positive
 
@@ -67,10 +66,7 @@ class Machine:
 
     def __post_init__(self) -> None:
         if not len(self.resonances) or any(np.shape(mode) != (3,) for mode in self.resonances):
-            raise ValueError(
-                "resonances must list one (frequency, damping ratio, gain) a mode, such as "
-                f"((3000, 0.03, 1.0),), but is {self.resonances!r}."
-            )
+            raise ValueError("resonances must list one (frequency, damping ratio, gain) a mode.")
         for frequency, damping, gain in self.resonances:
             as_positive(frequency, "A resonance's frequency")
             as_positive(gain, "A resonance's gain")
@@ -100,7 +96,7 @@ class Machine:
             seed=int(rng.integers(2**32)),
         )
 
-    def lines(self, rpm: float) -> tuple[Array, NDArray[np.complex128]]:
+    def lines(self, rpm: float) -> tuple[Array, np.ndarray]:
         """The frequency in Hz and the complex amplitude in g of each steady sine."""
         rng = np.random.default_rng(self.seed)
         shaft = as_positive(rpm, "rpm") / 60
@@ -122,7 +118,7 @@ class Machine:
         present = np.concatenate(amplitudes) != 0
         return frequencies[present], np.concatenate(amplitudes)[present]
 
-    def response(self, frequencies: Array, weights: Array) -> NDArray[np.complex128]:
+    def response(self, frequencies: Array, weights: Array) -> np.ndarray:
         """The Fourier transform of the ringing after a blow that has one weight for each mode.
 
         A mode of angular frequency w and damping ratio z contributes ``s / (s² + 2 z w s + w²)``,

@@ -1,7 +1,5 @@
 """The simulated test signal of the RSGWPT paper: two amplitude-modulated tones in noise."""
 
-from typing import Literal
-
 import numpy as np
 
 from bearinglab._checks import Seed, as_choice, as_positive
@@ -12,28 +10,14 @@ MODULATION_OF_CARRIER = {100: 20, 300: 50}  # Hz
 
 
 def am_signal(
-    *,
-    snr_db: float | None = 1,
-    reference: Literal["unit", "measured"] = "unit",
-    duration: float = 1,
-    rng: Seed = 0,
+    *, snr_db: float | None = 1, reference: str = "unit", duration: float = 1, rng: Seed = 0
 ) -> Recording:
     """Simulate Eq. 14 of the RSGWPT paper at 2,048 Hz, with white Gaussian noise.
 
-    The signal is (1.5 + sin 2π20t) sin 2π100t + (1.5 + sin 2π50t) sin 2π300t. Its spectrum has
-    six lines: 80, 100, 120, 250, 300 and 350 Hz.
-
-    Parameters
-    ----------
-    snr_db
-        The signal-to-noise ratio in decibels, or ``None`` for no noise.
-    reference
-        The power that the noise is ``snr_db`` below. ``"measured"`` is the signal's own, 2.75, as
-        the words mean. ``"unit"`` is 1, which gives less noise and fits the paper's Table 1.
-    duration
-        In seconds. The paper does not give it.
-    rng
-        A seed or a generator for the noise.
+    The signal is (1.5 + sin 2π20t) sin 2π100t + (1.5 + sin 2π50t) sin 2π300t, for ``duration``
+    seconds, which the paper does not give. The noise is ``snr_db`` decibels below a ``reference``
+    power, or absent for ``None``. ``"measured"`` is the signal's own power, 2.75, as the words
+    mean. ``"unit"`` is 1, which gives less noise and fits the paper's Table 1.
 
     Examples
     --------

@@ -1,34 +1,24 @@
 """A signal with what is known about it, and labelled windows cut from such signals."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
+from bearinglab._checks import Array, Indices, as_count, as_positive, as_signal
 from bearinglab.data.bearing import Bearing
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """One channel of vibration.
+    """One channel of vibration: the ``signal``, of shape (n,), sampled at ``fs`` Hz.
 
-    Attributes
-    ----------
-    signal
-        The samples, of shape (n,).
-    fs, native_fs
-        The sampling rate in Hz, and the rate at which it was measured if it has been converted.
-    rpm, bearing
-        The shaft speed and the geometry of the bearing under the sensor, where known.
-    name, specimen, notes
-        Which recording this is, which physical bearing was under test, and what else to know.
-    channel, path, origins
-        The channel, its file, and how ``"channel"``, ``"fs"`` and ``"rpm"`` were each settled.
+    ``rpm`` and ``bearing`` describe the bearing under the sensor, and ``specimen`` names the
+    physical one under test. ``native_fs`` is the rate before any conversion. ``origins`` says how
+    ``"channel"``, ``"fs"`` and ``"rpm"`` were settled, and ``notes`` what else to know.
     """
 
     signal: Array
@@ -82,18 +72,14 @@ class Windows:
     """
 
     signals: Array
-    labels: NDArray[Any]
-    records: NDArray[np.str_]
-    specimens: NDArray[np.str_]
-    starts: NDArray[np.int64]
+    labels: np.ndarray
+    records: np.ndarray
+    specimens: np.ndarray
+    starts: Indices
 
     @classmethod
     def cut(
-        cls,
-        labelled: Iterable[tuple[Hashable, Recording]],
-        *,
-        length: int,
-        count: int | None = None,
+        cls, labelled: Iterable[tuple[Any, Recording]], *, length: int, count: int | None = None
     ) -> "Windows":
         """Cut ``count`` windows (default: all) from each ``(label, recording)`` pair.
 

@@ -4,11 +4,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft, special
 
-from bearinglab._checks import Array, Seed, as_choice, as_count, as_positive, as_signal
-from bearinglab.data.bearing import FAULTS, Bearing
+from bearinglab._checks import (
+    Array,
+    ArrayLike,
+    Seed,
+    as_choice,
+    as_count,
+    as_positive,
+    as_signal,
+)
+from bearinglab.data.bearing import FAULTS, Bearing, as_bearing
 from bearinglab.data.machine import Machine
 from bearinglab.data.recording import Recording
 
@@ -101,10 +108,8 @@ def simulate(
         as_choice(fault, "A fault", FAULTS): as_positive(level, "A severity", allow_zero=True)
         for fault, level in (faults or {}).items()
     }
-    bearing = Bearing.named(6205) if bearing is None else bearing
+    bearing = Bearing.named(6205) if bearing is None else as_bearing(bearing)
     machine = Machine() if machine is None else machine
-    if not isinstance(bearing, Bearing):
-        raise TypeError(f"bearing must be a Bearing, such as Bearing.named(6205), not {bearing!r}.")
     if not isinstance(machine, Machine):
         raise TypeError(f"machine must be a Machine, such as Machine(hum=0.1), not {machine!r}.")
     if severities.get("ball") and "ball" not in bearing.orders:
@@ -166,15 +171,8 @@ def simulate(
         signal = 5 * special.expit(200 * (np.cos(2 * np.pi * clock * rpm / 60) - 0.98))
 
     condition = " + ".join(fault for fault in FAULTS if severities.get(fault)) or "healthy"
-    return Recording(
-        signal,
-        fs=fs,
-        rpm=rpm,
-        bearing=bearing,
-        name=f"simulated {condition}",
-        specimen=f"simulated bearing {specimen}",
-        notes=("This recording is simulated.",),
-    )
+    name, which = f"simulated {condition}", f"simulated bearing {specimen}"
+    return Recording(signal, fs, rpm, bearing, name, which, notes=("This recording is simulated.",))
 
 
 def _motion(

@@ -10,9 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.polynomial import chebyshev
-from numpy.typing import NDArray
 
-from bearinglab._checks import Array
+from bearinglab._checks import Array, Indices
 from bearinglab._compile import compiled
 
 _NODES_A_PANEL = 32
@@ -33,17 +32,17 @@ class Nodes:
         self.places, self.to_bins, self.to_last_terms = _panels(power.size, self.width)
         self._set_exact(np.arange(0 if self.places.size else power.size))
 
-    def _set_exact(self, bins: NDArray[np.intp]) -> None:
-        self.exact, self.interpolated_power = bins, self.power.copy()
-        self.interpolated_power[bins] = 0
-        weights = _weights(self.interpolated_power, self.to_bins, self.places.size)
+    def _set_exact(self, bins: Indices) -> None:
+        self.exact, self.smooth_power = bins, self.power.copy()
+        self.smooth_power[bins] = 0
+        weights = _weights(self.smooth_power, self.to_bins, self.places.size)
         self.weights = np.concatenate([weights, self.power[bins]])
         self.frequencies = np.concatenate([self.places, bins]) / (2 * self.power.size)
 
     def refine(self, curves: Array) -> bool:
         """Make exact the panels in which these curves are too sharp. True if there were any."""
         errors = _errors(
-            curves, self.interpolated_power, self.width, self.to_last_terms, self.places.size
+            curves, self.smooth_power, self.width, self.to_last_terms, self.places.size
         )
         if errors.sum() > _ALLOWED_ERROR:
             too_sharp = np.repeat(errors > _ALLOWED_ERROR / errors.size, self.width)

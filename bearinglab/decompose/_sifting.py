@@ -7,12 +7,9 @@ with two at the last. An ``index`` is unsigned, which spares numba's test for a 
 
 import numpy as np
 from numpy import uint64 as index
-from numpy.typing import NDArray
 
-from bearinglab._checks import Array
+from bearinglab._checks import Array, Indices
 from bearinglab._compile import compiled
-
-Indices = NDArray[np.int64]
 
 
 @compiled()
@@ -23,15 +20,10 @@ def add_modes(
 
     ``x`` should be of order one, so that its square neither overflows nor vanishes.
     """
-    n, peak = x.size, 0.0
-    for sample in x:
-        peak = max(peak, abs(sample))
+    n, peak = x.size, np.abs(x).max()
     remainder, h, mean = x.copy(), x.copy(), np.empty(n + 8)
-    turns, knots, work = (
-        np.zeros(n // 8 * 8 + 8, np.uint8),
-        np.empty(n + 4, np.int64),
-        np.empty((5, n + 2)),
-    )
+    turns, knots = np.zeros(n // 8 * 8 + 8, np.uint8), np.empty(n + 4, np.int64)
+    work = np.empty((5, n + 2))
     for number in range(len(modes)):
         for sift in range(limit):
             _mark_extrema(h, flat * peak, turns)
@@ -53,7 +45,7 @@ def add_modes(
 
 
 @compiled()
-def _mark_extrema(h: Array, flat: float, turns: NDArray[np.uint8]) -> None:
+def _mark_extrema(h: Array, flat: float, turns: np.ndarray) -> None:
     """Set ``turns`` where the slope changes sign. A flat top or bottom counts at its middle."""
     any_flat = abs(h[1] - h[0]) <= flat
     for i in range(h.size - 2):
@@ -70,7 +62,7 @@ def _mark_extrema(h: Array, flat: float, turns: NDArray[np.uint8]) -> None:
 
 
 @compiled()
-def _list_knots(turns: NDArray[np.uint8], n: int, knots: Indices) -> int:
+def _list_knots(turns: np.ndarray, n: int, knots: Indices) -> int:
     """Write the knots' positions, and return how many there are."""
     size, eights = 2, turns.view(np.uint64)  # eight marks read as one number: 0 if none is set
     for block in range(eights.size):
@@ -128,16 +120,8 @@ def _mean_of_splines(knots: Indices, work: Array, mean: Array) -> None:
     a, b, c, d = work[0], work[1], work[2], work[3]
     for k in range(knots.size - 3):
         first, lag = knots[k + 1], float(knots[k + 1] - knots[k])
-        a0, b0, c0, d0, a1, b1, c1, d1 = (
-            a[k],
-            b[k],
-            c[k],
-            d[k],
-            a[k + 1],
-            b[k + 1],
-            c[k + 1],
-            d[k + 1],
-        )
+        a0, b0, c0, d0 = a[k], b[k], c[k], d[k]
+        a1, b1, c1, d1 = a[k + 1], b[k + 1], c[k + 1], d[k + 1]
         # Whole fours suit the processor. The next piece overwrites what is too much.
         for i in range((knots[k + 2] - first + 4) // 4 * 4):
             v = float(np.int32(i))

@@ -1,12 +1,10 @@
 """What every decomposition returns."""
 
-from dataclasses import dataclass
-
 from bearinglab._checks import Array
-from bearinglab._summary import summary
+from bearinglab._summary import result_type
 
 
-@dataclass(frozen=True, eq=False)
+@result_type
 class Decomposition:
     """A signal split into parts: ``modes.sum(axis=0) + residual`` is the signal.
 
@@ -15,5 +13,3 @@ class Decomposition:
 
     modes: Array
     residual: Array
-
-    __repr__ = summary

@@ -1,42 +1,43 @@
 """Empirical mode decomposition (EMD) and its noise-assisted ensemble (EEMD)."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from bearinglab._checks import Array, Seed, as_count, as_positive, as_signal
+from bearinglab._checks import (
+    Array,
+    ArrayLike,
+    Indices,
+    Seed,
+    as_count,
+    as_positive,
+    as_signal,
+)
 from bearinglab._parallel import parallel_map
+from bearinglab._summary import result_type
 from bearinglab.decompose._sifting import add_modes
 from bearinglab.decompose.decomposition import Decomposition
 
-TOLERANCE = 1e-3
-MAX_SIFTS = 50
 FLAT = 1e-13  # a step below this share of the largest sample is rounding error, not a slope
 # Trials are summed in batches of a fixed size, so the sum does not depend on the number of workers.
 _TRIALS_A_BATCH = 10
 _SILENCE = 16  # in typical distances between extrema
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@result_type
 class SiftedDecomposition(Decomposition):
     """The result of :func:`emd` or :func:`eemd`, with the fastest mode first.
 
     ``n_sifts`` holds how many sifts each mode took; for EEMD, summed over the trials.
     """
 
-    n_sifts: NDArray[np.int64]
+    n_sifts: Indices
 
 
 def emd(
-    x: ArrayLike,
-    *,
-    max_modes: int | None = None,
-    tolerance: float = TOLERANCE,
-    max_sifts: int = MAX_SIFTS,
+    x: ArrayLike, *, max_modes: int | None = None, tolerance: float = 1e-3, max_sifts: int = 50
 ) -> SiftedDecomposition:
-    """Split a signal into intrinsic mode functions (IMFs) by sifting.
+    """Split ``x``, of shape (n,), into intrinsic mode functions (IMFs) by sifting.
 
     One sift draws a natural cubic spline through the maxima and another through the minima, and
     subtracts their mean. A flat top counts as one extremum, at its middle. At each end an envelope
@@ -46,22 +47,8 @@ def emd(
     zero and each side is sifted alone. Modes are taken until fewer than three extrema are left,
     so a constant or monotonic signal has none.
 
-    Parameters
-    ----------
-    x
-        The signal, of shape (n,).
-    max_modes
-        Stop after this many modes. The residual is not one of them.
-    tolerance
-        A mode is finished once the mean that was subtracted has less than this share of the
-        energy of what it was subtracted from. With 0, every mode takes ``max_sifts``.
-    max_sifts
-        The most sifts that one mode may take.
-
-    Returns
-    -------
-    SiftedDecomposition
-        ``modes`` of shape (n_modes, n), fastest first, the ``residual``, and ``n_sifts``.
+    A mode is finished after ``max_sifts``, or once a sift removes less than ``tolerance`` of its
+    energy. Returns a :class:`SiftedDecomposition` of at most ``max_modes``, beside the residual.
 
     Examples
     --------
@@ -86,8 +73,8 @@ def eemd(
     n_trials: int = 200,
     noise: float = 0.25,
     max_modes: int | None = None,
-    tolerance: float = TOLERANCE,
-    max_sifts: int = MAX_SIFTS,
+    tolerance: float = 1e-3,
+    max_sifts: int = 50,
     rng: Seed = 0,
     n_jobs: int | None = 1,
 ) -> SiftedDecomposition:
@@ -97,28 +84,10 @@ def eemd(
     signal less its modes, so the parts add up to the signal exactly. A trial that runs out of
     modes adds zeros to the later ones. A constant or monotonic signal has no modes.
 
-    Parameters
-    ----------
-    x
-        The signal, of shape (n,).
-    n_trials
-        The number of noisy copies. Memory does not grow with it.
-    noise
-        The standard deviation of the added white noise, as a share of the signal's. PyEMD's
-        ``noise_width`` is a share of the range: ``noise * x.std() / np.ptp(x)``.
-    max_modes
-        Stop each trial after this many modes. The default is floor(log2(n)) - 1.
-    tolerance, max_sifts
-        When a mode is finished, as in :func:`emd`.
-    rng
-        A seed or a generator. Each trial draws from a stream of its own.
-    n_jobs
-        The number of workers, or -1 for one a core. It has no effect on the result.
-
-    Returns
-    -------
-    SiftedDecomposition
-        ``modes`` of shape (n_modes, n), fastest first, the ``residual``, and ``n_sifts``.
+    The white ``noise`` has that share of the standard deviation of ``x``; PyEMD's ``noise_width``
+    would be ``noise * x.std() / np.ptp(x)``. ``max_modes`` defaults to floor(log2(n)) - 1. The
+    rest is as in :func:`emd`. Memory does not grow with ``n_trials``, and the number of threads,
+    ``n_jobs`` (-1 for one a core), has no effect on the result.
 
     Examples
     --------
@@ -136,21 +105,18 @@ def eemd(
     width = as_positive(noise, "noise", allow_zero=True) * scaled.std()
     seed = int(np.random.default_rng(rng).integers(2**63))
 
-    def sum_batch(first: int) -> tuple[Array, NDArray[np.int64]]:
+    def sum_batch(first: int) -> tuple[Array, Indices]:
         modes, n_sifts = np.zeros((n_modes, x.size)), np.zeros(n_modes, np.int64)
         for trial in range(first, min(first + _TRIALS_A_BATCH, n_trials)):
-            stream = np.random.default_rng([seed, trial])
-            add_modes(
-                scaled + width * stream.standard_normal(x.size), modes, 0, n_sifts, *rule, FLAT
-            )
+            noisy = scaled + width * np.random.default_rng([seed, trial]).standard_normal(x.size)
+            add_modes(noisy, modes, 0, n_sifts, *rule, FLAT)
         return modes, n_sifts
 
     modes, n_sifts = np.zeros((n_modes, x.size)), np.zeros(n_modes, np.int64)
-    if oscillates(x):
-        batches = range(0, n_trials, _TRIALS_A_BATCH)
-        for batch_modes, batch_sifts in parallel_map(sum_batch, batches, n_jobs=n_jobs):
-            modes += batch_modes
-            n_sifts += batch_sifts
+    batches = range(0, n_trials if oscillates(x) else 0, _TRIALS_A_BATCH)
+    for batch_modes, batch_sifts in parallel_map(sum_batch, batches, n_jobs=n_jobs, threads=True):
+        modes += batch_modes
+        n_sifts += batch_sifts
     return _result(x, modes, n_sifts, unit / n_trials)
 
 
@@ -188,7 +154,7 @@ def _stopping_rule(
     return n_modes, tolerance, as_count(max_sifts, "max_sifts")
 
 
-def _result(x: Array, modes: Array, n_sifts: NDArray[np.int64], unit: float) -> SiftedDecomposition:
+def _result(x: Array, modes: Array, n_sifts: Indices, unit: float) -> SiftedDecomposition:
     found = np.count_nonzero(n_sifts)
     modes = modes[:found]
     modes *= unit

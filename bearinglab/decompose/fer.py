@@ -1,20 +1,19 @@
 """Weighting modes by their feature energy ratio (Eqs. 6 to 10 of the VMD paper)."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
-from bearinglab._summary import summary
-from bearinglab.spectra.envelope import envelope
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
+from bearinglab._summary import result_type
+from bearinglab.spectra.fourier import envelope
 
 SLIP = 0.01
+Rates = Mapping[str, float] | Iterable[float]
 
 
-@dataclass(frozen=True, eq=False)
+@result_type
 class FERWeighting:
     """One entry a mode in ``ratios`` (Eq. 6), ``weights`` (Eq. 8) and ``normalized_weights``
     (Eq. 9), and the reconstructed ``signal`` (Eq. 10)."""
@@ -24,14 +23,12 @@ class FERWeighting:
     normalized_weights: Array
     signal: Array
 
-    __repr__ = summary
-
 
 def fer(
     modes: ArrayLike,
     *,
     fs: float,
-    fault_frequencies: Mapping[str, float] | Iterable[float],
+    fault_frequencies: Rates,
     n_harmonics: int = 3,
     half_width: int = 2,
 ) -> FERWeighting:
@@ -40,26 +37,11 @@ def fer(
     A mode's ratio is the energy of its envelope spectrum around the harmonics, over the energy
     of all the bins above 0 Hz. A bin shared by two harmonics counts once.
 
-    Parameters
-    ----------
-    modes
-        One mode a row, of shape (n_modes, n).
-    fs
-        The sampling rate in Hz.
-    fault_frequencies
-        In Hz. The paper uses the true fault's, which a diagnosis cannot know: pass all the
-        candidates, as ``bearing.fault_frequencies(rpm)`` gives them.
-    n_harmonics
-        How many multiples of each frequency to count.
-    half_width
-        How many bins to count on each side of a harmonic's nearest bin. One bin may hold as little
-        as 40% of a line's energy; five hold over 90%. In a long signal the reach grows to 1% of
-        the frequency, since slip moves a line that far.
-
-    Returns
-    -------
-    FERWeighting
-        Each mode's ratio and weights, and the rebuilt ``signal`` of shape (n,).
+    ``modes`` has one mode a row. The paper counts ``n_harmonics`` of the true fault's frequency,
+    which a diagnosis cannot know: as ``fault_frequencies`` pass all the candidates, in Hz.
+    ``half_width`` bins count on each side of a harmonic, since one bin may hold only 40% of a
+    line's energy and five hold over 90%. In a long signal the reach grows to 1% of the frequency,
+    as slip moves a line that far. Returns a :class:`FERWeighting`.
 
     Examples
     --------
@@ -83,17 +65,13 @@ def fer(
     return FERWeighting(ratios, merit / merit.sum(), normalized, normalized @ modes)
 
 
-def _harmonic_bins(
-    frequencies: Mapping[str, float] | Iterable[float], n_harmonics: int, fs: float, n: int
-) -> list[int]:
+def _harmonic_bins(frequencies: Rates, n_harmonics: int, fs: float, n: int) -> list[int]:
     values = frequencies.values() if isinstance(frequencies, Mapping) else np.ravel([frequencies])
     rates = [as_positive(value, "each of fault_frequencies") for value in values]
     if not rates:
         raise ValueError("fault_frequencies is empty; pass bearing.fault_frequencies(rpm).")
     if min(rates) < fs / n:
-        raise ValueError(
-            f"{n} samples hold less than one period of {min(rates):g} Hz; use longer windows."
-        )
+        raise ValueError(f"{n} samples are less than one period of {min(rates):g} Hz; pass more.")
     if max(rates) * as_count(n_harmonics, "n_harmonics") >= fs / 2:
         raise ValueError(
             f"Harmonic {n_harmonics} of {max(rates):g} Hz is beyond half the sampling rate "

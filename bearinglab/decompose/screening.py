@@ -1,19 +1,23 @@
 """Screening by energy ratio, and RSGWPT-EEMD, which screens twice."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from bearinglab._checks import Array, Seed, as_count, as_positive, as_signal
+from bearinglab._checks import (
+    Array,
+    ArrayLike,
+    Indices,
+    Seed,
+    as_count,
+    as_positive,
+    as_signal,
+)
+from bearinglab._summary import result_type
 from bearinglab.decompose.decomposition import Decomposition
 from bearinglab.decompose.emd import binary_unit, eemd, oscillates
-from bearinglab.decompose.packets import rsgwpt
-
-THRESHOLD = 0.99
+from bearinglab.decompose.wavelets import rsgwpt
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@result_type
 class ScreenedDecomposition(Decomposition):
     """The result of :func:`rsgwpt_eemd`: lowest band first, and within a band fastest IMF first.
 
@@ -22,7 +26,7 @@ class ScreenedDecomposition(Decomposition):
     signal (Eq. 12), kept or not.
     """
 
-    bands: NDArray[np.int64]
+    bands: Indices
     ratios: Array
     band_ratios: Array
 
@@ -53,7 +57,7 @@ def rsgwpt_eemd(
     x: ArrayLike,
     *,
     level: int = 3,
-    threshold: float = THRESHOLD,
+    threshold: float = 0.99,
     n_trials: int = 200,
     noise: float = 0.25,
     predictor_order: int = 8,
@@ -67,21 +71,9 @@ def rsgwpt_eemd(
     an IMF if its ratio within its band is. Unlike the paper, we first set the signal's mean aside,
     since a sensor's offset would count as energy and screen out every band but the lowest.
 
-    Parameters
-    ----------
-    x
-        The signal, of shape (n,).
-    level, predictor_order, updater_order
-        As in :func:`rsgwpt`.
-    threshold
-        The paper's 0.99 keeps a part that explains more than 1% of the energy.
-    n_trials, noise, rng, n_jobs
-        As in :func:`eemd`. ``noise`` is a share of each band's own standard deviation.
-
-    Returns
-    -------
-    ScreenedDecomposition
-        The kept IMFs with their bands and ratios. All that was screened out is the ``residual``.
+    The paper's 0.99 keeps what explains over 1% of the energy. The other options are those of
+    :func:`rsgwpt` and :func:`eemd`, with ``noise`` a share of each band's own deviation. Returns a
+    :class:`ScreenedDecomposition`, whose ``residual`` is all that was screened out.
 
     Examples
     --------
@@ -96,20 +88,15 @@ def rsgwpt_eemd(
     as_positive(noise, "noise", allow_zero=True)
     threshold = as_positive(threshold, "threshold")
     centred = x - x.mean()
-    bands = rsgwpt(
-        centred, level=level, predictor_order=predictor_order, updater_order=updater_order
-    ).modes
+    orders = {"predictor_order": predictor_order, "updater_order": updater_order}
+    bands = rsgwpt(centred, level=level, **orders).modes
     band_ratios = energy_ratios(centred, bands)
     seeds = np.random.default_rng(rng).integers(2**63, size=len(bands))
-    modes, origins, ratios = [], [], []
+    modes, origins, ratios = np.empty((0, x.size)), np.empty(0, np.int64), np.empty(0)
     for band in np.flatnonzero((band_ratios < threshold) & oscillates(x)):
         imfs = eemd(bands[band], n_trials=n_trials, noise=noise, rng=seeds[band], n_jobs=n_jobs)
-        for imf, ratio in zip(imfs.modes, energy_ratios(bands[band], imfs.modes), strict=True):
-            if ratio < threshold:
-                modes.append(imf.copy())  # a view would hold on to the IMFs that are dropped
-                origins.append(band)
-                ratios.append(ratio)
-    kept = np.reshape(modes, (-1, x.size))
-    return ScreenedDecomposition(
-        kept, x - kept.sum(axis=0), np.array(origins, np.int64), np.array(ratios), band_ratios
-    )
+        own = energy_ratios(bands[band], imfs.modes)
+        kept = own < threshold
+        modes, ratios = np.r_[modes, imfs.modes[kept]], np.r_[ratios, own[kept]]
+        origins = np.r_[origins, np.full(kept.sum(), band)]
+    return ScreenedDecomposition(modes, x - modes.sum(axis=0), origins, ratios, band_ratios)

@@ -8,14 +8,13 @@ every bin (see _panels.py). The cost of an iteration then hardly depends on the 
 
 import math
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
 from bearinglab._compile import compiled
+from bearinglab._summary import result_type
 from bearinglab.decompose._panels import Nodes
 from bearinglab.decompose.decomposition import Decomposition
 
@@ -27,7 +26,7 @@ class NotConvergedWarning(RuntimeWarning):
     """VMD reached its iteration limit while its modes were still moving."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@result_type
 class VMDDecomposition(Decomposition):
     """A :class:`Decomposition` with the modes' ascending ``center_frequencies`` in Hz.
 
@@ -56,10 +55,8 @@ def vmd(
 
     Parameters
     ----------
-    x
-        The signal, of shape (n,).
-    n_modes
-        How many modes, at most 100.
+    x, n_modes
+        The signal, of shape (n,), and how many modes to find: at most 100.
     alpha
         The bandwidth penalty. A mode's filter is ``1 / (1 + alpha * (f - centre)**2)``, with
         frequencies in cycles a sample. That is vmdpy's convention; Eq. 4 has 2 alpha there.
@@ -67,11 +64,9 @@ def vmd(
         The sampling rate in Hz. It only scales ``center_frequencies``.
     tau
         The step of the Lagrange multiplier, below 4. Zero lets noise stay in the residual.
-    tol
+    tol, max_iter
         Stop when an iteration changes the modes by less than this share of the signal's energy
-        about its mean. Zero runs exactly ``max_iter`` iterations.
-    max_iter
-        The iteration limit. Reaching it before ``tol`` gives a warning.
+        about its mean. Reaching ``max_iter`` first gives a warning, unless ``tol`` is zero.
 
     Returns
     -------
@@ -105,10 +100,8 @@ def vmd(
             unclaimed, multiplier = np.ones(nodes.weights.size), np.zeros(nodes.weights.size)
             gains = np.zeros((n_modes, nodes.weights.size))
         batch = min(max_iter - done, _ITERATIONS_A_CALL)
-        state = gains, centres, unclaimed, multiplier
-        steps, converged = _iterate(
-            *state, nodes.frequencies, nodes.weights, alpha, tau, tol, batch
-        )
+        state = gains, centres, unclaimed, multiplier, nodes.frequencies, nodes.weights
+        steps, converged = _iterate(state, alpha, tau, tol, batch)
         done += steps
         if nodes.refine(gains):  # there were too few nodes, so start again with more
             done, converged = 0, False
@@ -118,27 +111,16 @@ def vmd(
         warnings.warn(message, NotConvergedWarning, stacklevel=2)
     order = centres.argsort(kind="stable")
     modes = fft.idct(nodes.filtered(spectrum, gains[order]), overwrite_x=True)
-    residual = x - modes.sum(axis=0)
-    return VMDDecomposition(modes, residual, centres[order] * fs, done, converged)
+    return VMDDecomposition(modes, x - modes.sum(axis=0), centres[order] * fs, done, converged)
 
 
 @compiled(fastmath=True)
-def _iterate(
-    gains: Array,
-    centres: Array,
-    unclaimed: Array,
-    multiplier: Array,
-    frequencies: Array,
-    weights: Array,
-    alpha: float,
-    tau: float,
-    tol: float,
-    n_steps: int,
-) -> tuple[int, bool]:
+def _iterate(state: tuple, alpha: float, tau: float, tol: float, n_steps: int) -> tuple[int, bool]:
     """Eqs. 4 and 5 for a spectrum of ones, in place. The signal's power enters as ``weights``.
 
     ``unclaimed`` is one plus half the Lagrange ``multiplier``, less the sum of the gains.
     """
+    gains, centres, unclaimed, multiplier, frequencies, weights = state
     scale = math.sqrt(alpha)
     scaled = scale * frequencies  # in units of a filter's half-width
     for step in range(n_steps):

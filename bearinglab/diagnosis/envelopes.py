@@ -7,7 +7,7 @@ import numpy as np
 from scipy import fft
 
 from bearinglab._checks import Array
-from bearinglab.spectra.floor import noise_floor
+from bearinglab.spectra.whitening import noise_floor, quick_median
 
 Band = tuple[float, float]
 
@@ -116,7 +116,7 @@ def _envelope_power(coefficients: np.ndarray, bins: int) -> Array:
     # Shifting a band down to 0 Hz leaves its envelope as it was, and needs fewer samples.
     size = fft.next_fast_len(width + bins, real=True)
     squared, taper = abs(fft.ifft(coefficients, size)) ** 2, _hann(size)
-    median = np.median(squared[:, 17::17] / taper[17::17])  # a sample is enough
+    median = quick_median(np.ravel(squared[:, 17::17] / taper[17::17]))  # a sample is enough
     squared = np.minimum(squared, KNOCK_LIMIT * median * taper)
     means = squared.mean(axis=1, keepdims=True)
     return _power((squared / 2 - means * taper) / (means.mean() + 1e-30), bins)

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bearinglab._checks import Array
+from bearinglab._checks import Array, Mask
 from bearinglab.data.bearing import FAULTS
 from bearinglab.diagnosis.envelopes import Band, Envelopes
 from bearinglab.diagnosis.lines import Lines
-from bearinglab.diagnosis.sources import NEIGHBOURS, Orders, cage_of, faults_at, reach, source_of
+from bearinglab.diagnosis.sources import NEIGHBOURS, Orders, cage_of, reach, source_of
 from bearinglab.diagnosis.speed import Shaft
 
 RACES = ("inner", "outer")
@@ -73,7 +72,7 @@ def find_families(spectra: Envelopes, shaft: Shaft, orders: Orders) -> list[Evid
     """Take the strongest family, find its source, strike out all that it explains, and repeat."""
 
     def family(
-        fault: str, rate: float, votes: Array, heights: Array, columns: NDArray, width: float = 0
+        fault: str, rate: float, votes: Array, heights: Array, columns: np.ndarray, width: float = 0
     ) -> Evidence:
         # Of the bands that show the lines about equally well, take the one where they are deepest.
         clarity = np.log(heights).mean(axis=1)
@@ -121,8 +120,8 @@ def find_families(spectra: Envelopes, shaft: Shaft, orders: Orders) -> list[Evid
 
 
 def _strongest(
-    lines: Lines, firsts: NDArray[np.bool_], struck: NDArray[np.bool_], shaft: Shaft, orders: Orders
-) -> tuple[float, Array, NDArray]:
+    lines: Lines, firsts: Mask, struck: Mask, shaft: Shaft, orders: Orders
+) -> tuple[float, Array, np.ndarray]:
     """The rate in Hz whose harmonics meet the highest lines, their votes, and those lines."""
     starts = lines.frequencies[firsts][np.argsort(lines.heights[firsts])[-100:]]
     # A slow family's first line is placed too roughly to find its harmonics, so it may shift.
@@ -134,7 +133,8 @@ def _strongest(
     which, closeness = np.take_along_axis(which, used, 1), np.take_along_axis(closeness, used, 1)
     votes = np.log(lines.heights[which]) * closeness * ~struck[which]
     # Between a family and its own sideband, the one that the geometry predicts wins a near tie.
-    predicted = np.repeat([bool(faults_at(start / shaft.rate, orders)) for start in starts], 5)
+    low, high = shaft.rate * np.transpose([reach(f, orders) for f in FAULTS if f in orders])
+    predicted = ((low < starts[:, None]) & (starts[:, None] < high)).any(axis=1).repeat(5)
     best = (votes.sum(axis=1) + votes[:, 0] + HARMONICS * np.log(ALIKE) * predicted).argmax()
     harmonics, votes, which = used[best] + 1, votes[best], which[best]
     rate = np.average(lines.frequencies[which] / harmonics, weights=votes * harmonics**2)
@@ -150,9 +150,7 @@ def _divisor(lines: Lines, rate: float, level: float, shaft: Shaft) -> int:
     return int(divisors[2 * (as_high & between).sum(axis=1) > between.sum(axis=1)].max(initial=1))
 
 
-def _is_explained(
-    lines: Lines, source: str, rate: float, shaft: Shaft, orders: Orders
-) -> NDArray[np.bool_]:
+def _is_explained(lines: Lines, source: str, rate: float, shaft: Shaft, orders: Orders) -> Mask:
     """Whether each line is one of a family's harmonics or sidebands, or the skirt of one."""
     frequencies, heights, _ = lines
     n_balls = orders["inner"] + orders["outer"]
@@ -181,7 +179,7 @@ def _swell(source: str, rate: float, shaft: Shaft, orders: Orders) -> float:
     return cage_of(rate, orders) if source == "ball" else shaft.rate
 
 
-def _humps(spectra: Envelopes, rate: float, shaft: Shaft) -> tuple[Array, Array, NDArray] | None:
+def _humps(spectra: Envelopes, rate: float, shaft: Shaft) -> tuple[Array, Array, np.ndarray] | None:
     """A ball that tumbles gives humps in place of lines. Each counts as one line of equal power."""
     half = int(HUMP_WIDTH / 2 * rate / spectra.step)
     columns = np.rint(rate * np.arange(1, HARMONICS + 1) / spectra.step).astype(int)

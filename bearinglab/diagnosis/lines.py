@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from bearinglab._checks import Array
+from bearinglab._checks import Array, ArrayLike, Indices, Mask
 
 LEAST_HEIGHT = 2.0  # lower peaks are everywhere, and add nothing
 PLACING = 0.6  # steps; how well the top of a line in noise can be placed
@@ -29,7 +28,7 @@ class Lines(NamedTuple):
         shifts = (left - right)[tops] / (left - 2 * middle + right)[tops] / 2
         return cls(np.r_[0, tops + 1 + shifts] * step, np.r_[1, heights[tops + 1]], step)
 
-    def nearest(self, places: np.ndarray, spread: float) -> tuple[NDArray[np.intp], Array]:
+    def nearest(self, places: np.ndarray, spread: float) -> tuple[Indices, Array]:
         """The line nearest to each place in Hz, and its closeness from 0 to 1.
 
         ``spread`` is the fraction of its frequency by which a line may stray.
@@ -41,20 +40,15 @@ class Lines(NamedTuple):
 
     def leeway(self, places: ArrayLike, spread: float) -> Array:
         """How far in Hz a line may lie from each place."""
-        return np.hypot(PLACING * self.step, np.multiply(spread, places))
+        return np.sqrt((PLACING * self.step) ** 2 + np.multiply(spread, places) ** 2)
 
     def votes(self, places: np.ndarray, spread: float) -> Array:
         """The logarithm of the height of the line at each place, and 0 where there is none."""
         which, closeness = self.nearest(places, spread)
         return np.log(self.heights[which]) * closeness
 
-    def without(self, struck: NDArray[np.bool_]) -> "Lines":
-        """The lines that are not ``struck`` out."""
-        kept = ~struck | (self.frequencies == 0)
-        return Lines(self.frequencies[kept], self.heights[kept], self.step)
 
-
-def is_multiple(frequencies: ArrayLike, rate: float, tolerance: float) -> NDArray[np.bool_]:
+def is_multiple(frequencies: ArrayLike, rate: float, tolerance: float) -> Mask:
     """Whether each frequency is a multiple of ``rate``, to within the fraction ``tolerance``."""
     ratio = np.divide(frequencies, rate)
     return abs(ratio - ratio.round()) < tolerance * ratio

@@ -5,10 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bearinglab._checks import Array, as_positive, as_signal
-from bearinglab.data.bearing import Bearing
+from bearinglab._checks import Array, ArrayLike, as_positive, as_signal
+from bearinglab.data.bearing import Bearing, as_bearing
 from bearinglab.diagnosis.checks import find_problems
 from bearinglab.diagnosis.envelopes import SEGMENT_TURNS, Band, Envelopes, envelopes
 from bearinglab.diagnosis.families import find_families
@@ -24,7 +23,7 @@ LEAST_SAMPLES = 4096  # bounds the time, should the speed or the rate be absurd
 
 
 def diagnose(
-    x: ArrayLike, *, fs: float, rpm: float | ArrayLike, bearing: Bearing, band: Band | None = None
+    x: ArrayLike, *, fs: float, rpm: ArrayLike, bearing: Bearing, band: Band | None = None
 ) -> Diagnosis:
     """Say which part of a bearing is damaged, from the families of lines in its envelope spectrum.
 
@@ -34,14 +33,10 @@ def diagnose(
 
     Parameters
     ----------
-    x
-        Acceleration in any unit, of shape (n,). It should last 30 turns or more.
-    fs
-        The sampling rate in Hz.
+    x, fs, bearing
+        Acceleration in any unit over 30 turns or more, its rate in Hz, and the sensor's bearing.
     rpm
         The shaft speed, which may be 8% off and may drift by 10%. Or the speed at each sample.
-    bearing
-        The bearing under the sensor.
     band
         The lowest and highest frequency in Hz to demodulate. By default the band is searched for.
 
@@ -57,9 +52,7 @@ def diagnose(
     ('inner', 1480)
     """
     x, fs = as_signal(x), as_positive(fs, "fs")
-    speeds = _as_speeds(rpm, x.size)
-    if not isinstance(bearing, Bearing):
-        raise TypeError(f"bearing must be a Bearing, such as Bearing.named(6205), not {bearing!r}.")
+    speeds, bearing = _as_speeds(rpm, x.size), as_bearing(bearing)
     if band is not None:
         band = _as_band(band, fs, max(bearing.fault_frequencies(speeds.mean()).values()))
 
@@ -106,9 +99,8 @@ def examine(
     steady = order_track(x, fs=fs, rpm=course).signal
     swing = float(np.ptp(course) / np.mean(course))
     spectra = envelopes(steady, fs=fs, shaft=given, fastest=fastest, band=band, tracked=swing > 0)
-    shaft = find_shaft(steady, fs, spectra, given, orders["inner"])._replace(
-        smears_hum=swing > SMEARING
-    )
+    shaft = find_shaft(steady, fs, spectra, given, orders["inner"])
+    shaft = shaft._replace(smears_hum=swing > SMEARING)
     families = tuple(find_families(spectra, shaft, orders))
     return found._replace(shaft=shaft, families=families, kurtosis=spectra.kurtosis), spectra
 
@@ -127,7 +119,7 @@ def _levels(x: Array, edges: np.ndarray) -> tuple[float, float | None]:
     return float(scale * np.sqrt(second)), float(fourth / second**2)
 
 
-def _as_speeds(rpm: float | ArrayLike, size: int) -> Array:
+def _as_speeds(rpm: ArrayLike, size: int) -> Array:
     if not np.ndim(rpm):
         return np.array([as_positive(rpm, "rpm")])
     speeds = as_signal(rpm, name="rpm", min_length=1)

@@ -76,5 +76,5 @@ def _clear_lines(heights: Array, step: float, noise: float) -> Lines:
     """What rises above the ``noise``, without the supply's hum."""
     lines = Lines.of(heights, step)
     hum = [is_multiple(lines.frequencies, rate, SUPPLY_DRIFT / 2) for rate in SUPPLY_RATES]
-    clear = lines._replace(heights=np.maximum(lines.heights / noise, 1))
-    return clear.without(np.any(hum, axis=0))
+    kept = ~np.any(hum, axis=0)
+    return Lines(lines.frequencies[kept], np.maximum(lines.heights[kept] / noise, 1), step)

@@ -44,7 +44,7 @@ def trend_of_files(
             return str(error)
 
     # Processes take a second to start, which only a long series repays.
-    each = partial(parallel_map, n_jobs=-1, prefer="processes" if len(paths) > 400 else "threads")
+    each = partial(parallel_map, threads=len(paths) <= 400)
     measured = list(each(measure, paths, label="Reading"))
     layouts = Counter(tuple(rows) for rows in measured if isinstance(rows, dict))
     if not layouts:
@@ -63,7 +63,7 @@ def trend_of_files(
         found = read(paths[number], due[number])
         return {sensor: damaged_part(found[sensor], rpm, bearing) for sensor in found}
 
-    named = each(name_parts, list(due), label="Diagnosing" if due else None)
+    named = each(name_parts, list(due), label="Diagnosing" if due else "")
     for number, parts in zip(due, named, strict=True):
         for sensor, part in parts.items():
             watches[sensor].rows[number]["part"] = part

@@ -1,1 +1,1 @@
-"""Numbers that describe a signal: spectra, entropies and singular values."""
+"""Numbers that describe a signal: entropies, singular values and line heights."""

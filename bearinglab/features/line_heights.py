@@ -1,12 +1,14 @@
 """Features that describe a fault's rhythm, and not the bearing that happens to have it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import fft, ndimage
 
 from bearinglab._checks import Array, as_positive
 from bearinglab.data.bearing import Bearing
 from bearinglab.features.transformers import WindowTransformer
-from bearinglab.spectra.floor import in_blocks, noise_floor, spread_blocks
+from bearinglab.spectra.whitening import faded, in_blocks, noise_floor, smooth_blocks
 
 MULTIPLES = np.arange(1, 6)
 OVERSAMPLING = 4  # points a bin, so that the top of a line is never far from a point
@@ -14,6 +16,7 @@ SLIPS = np.linspace(-0.015, 0.015, 31)
 LEAST_WINDOW_TURNS = 4
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LineHeights(WindowTransformer):
     """How far the inner, outer, ball, cage and shaft families stand above the noise floor.
 
@@ -21,12 +24,7 @@ class LineHeights(WindowTransformer):
     local floor in the spectrum of the squared envelope. A bearing's rates may slip by 1.5%.
     The five families are measured in the signal as recorded, then whitened without its tones,
     then whitened with long runs of tones kept: 15 columns, which no change of unit alters.
-
-    Parameters
-    ----------
-    fs, rpm, bearing
-        The sampling rate in Hz, the shaft speed and the geometry. A window must last at least
-        four revolutions, and should last about thirty.
+    A window must last at least four revolutions, and should last about thirty.
 
     Examples
     --------
@@ -36,13 +34,10 @@ class LineHeights(WindowTransformer):
     array([1, 1])
     """
 
-    def __init__(
-        self, *, fs: float, rpm: float, bearing: Bearing, n_jobs: int | None = None
-    ) -> None:
-        self.fs = fs
-        self.rpm = rpm
-        self.bearing = bearing
-        self.n_jobs = n_jobs
+    fs: float
+    rpm: float
+    bearing: Bearing
+    n_jobs: int | None = None
 
     def _column_names(self) -> list[str]:
         versions = ("recorded", "without tones", "with runs of tones")
@@ -70,13 +65,11 @@ class LineHeights(WindowTransformer):
 def _whitened(x: Array, turns: float, spacing: float) -> tuple[np.ndarray, np.ndarray]:
     """Two flat spectra: without tones, and with long runs of tones ``spacing`` bins apart kept."""
     # Whitening would turn the jump between the two ends into the loudest impact of the window.
-    edge = np.minimum(np.arange(x.size), np.arange(x.size)[::-1]) / (0.05 * x.size)
-    coefficients = fft.rfft(x * np.sin(np.pi / 2 * edge.clip(max=1)) ** 2)
+    coefficients = fft.rfft(faded(x, 0.05))
     white = coefficients / np.sqrt(_mean_floor(abs(coefficients) ** 2, max(1.5 * turns, 64)))
     heights = abs(white) ** 2
-    blocks = in_blocks(heights, spacing)
-    runs = ndimage.median_filter(blocks.max(axis=1), 21, mode="reflect")
-    ceiling = spread_blocks(runs, blocks.shape[1], heights.size).clip(min=1)
+    tops = in_blocks(heights, spacing).max(axis=1)
+    ceiling = smooth_blocks(tops, 21, spacing, heights.size).clip(min=1)
     is_tone = ndimage.maximum_filter1d(heights > 6, 3)  # noise passes 6 in one bin of 400
     return white * ~is_tone, white / np.sqrt(np.maximum(heights / ceiling, 1))
 

@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, Indices, as_count, as_positive, as_signal
 from bearinglab._compile import compiled
 from bearinglab.features.coarse_graining import check_scales, running_sum
 
@@ -88,7 +87,7 @@ def _block_means(sums: Array, n_scales: int) -> list[Array]:
 
 @compiled()
 def _count_matches(
-    points: Array, ranking: NDArray[np.intp], order: int, start: int, stop: int
+    points: Array, ranking: Indices, order: int, start: int, stop: int
 ) -> tuple[int, int]:
     """B and A, for the templates ``ranking[start:stop]`` against all those ranked after them."""
     n = ranking.size - start

@@ -1,27 +1,38 @@
 """scikit-learn transformers over a matrix of windows, one window a row."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from bearinglab._checks import Array, as_choice
-from bearinglab._parallel import map_rows
-from bearinglab.decompose.by_name import modes_by
-from bearinglab.decompose.fer import fer
+from bearinglab._checks import Array, ArrayLike, as_choice, as_count
+from bearinglab._parallel import parallel_map
+from bearinglab.decompose.emd import eemd, emd
+from bearinglab.decompose.fer import Rates, fer
+from bearinglab.decompose.screening import rsgwpt_eemd
+from bearinglab.decompose.vmd import vmd
+from bearinglab.decompose.wavelets import rsgwpt, wavelet_bands, wpt
 from bearinglab.features.permutation_entropy import mpe
 from bearinglab.features.template_entropy import mfe, mse
+
+DECOMPOSITIONS: dict[str, Any] = {"emd": emd, "eemd": eemd, "wavelet": wavelet_bands, "wpt": wpt}
+DECOMPOSITIONS |= {"rsgwpt": rsgwpt, "rsgwpt-eemd": rsgwpt_eemd}
+DECOMPOSITIONS["vmd"] = partial(vmd, max_iter=10_000)  # of many windows, a few converge slowly
+_SAMPLES_A_TASK = 2**16  # one window is too quick to be worth sending to a worker
 
 
 class WindowTransformer(TransformerMixin, BaseEstimator):
     """A step that treats each window alone. It learns nothing, so it cannot leak a label."""
 
     n_jobs: int | None = None
+    _transform_window: Callable[..., Array]  # each step defines these two
+    _column_names: Callable[..., list[str]]
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Note the windows' length."""
@@ -31,17 +42,15 @@ class WindowTransformer(TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> Array:
         """One row of output for each row of ``X``, computed on ``n_jobs`` workers."""
         windows = validate_data(self, X, reset=False, dtype=np.float64, order="C")
-        return np.array(map_rows(self._transform_window, windows, n_jobs=self.n_jobs))
+        n_tasks = max(effective_n_jobs(self.n_jobs), windows.size // _SAMPLES_A_TASK)
+        batches = np.array_split(windows, min(n_tasks, len(windows)))
+        job = partial(np.apply_along_axis, self._transform_window, 1)
+        n_jobs = self.n_jobs if len(batches) > 1 else 1
+        return np.concatenate(list(parallel_map(job, batches, n_jobs=n_jobs)))
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The names of the output's columns."""
         return np.array(self._column_names(), dtype=object)
-
-    def _column_names(self) -> list[str]:
-        raise NotImplementedError
-
-    def _transform_window(self, window: Array) -> Array:
-        raise NotImplementedError
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -53,15 +62,8 @@ class WindowTransformer(TransformerMixin, BaseEstimator):
 class FERReconstruction(WindowTransformer):
     """Decompose each window and rebuild it with :func:`fer` weights; the shape is unchanged.
 
-    Parameters
-    ----------
-    fs, fault_frequencies, n_harmonics, half_width
-        As in :func:`fer`.
-    method
-        ``"vmd"``, ``"emd"``, ``"eemd"``, ``"wavelet"``, ``"wpt"``, ``"rsgwpt"`` or
-        ``"rsgwpt-eemd"``, in either letter case.
-    n_modes, alpha
-        How many VMD modes, leading IMFs or octave bands, and the penalty of :func:`vmd`.
+    ``method`` is vmd, emd, eemd, wavelet, wpt, rsgwpt or rsgwpt-eemd. ``n_modes`` counts the VMD
+    modes, leading IMFs or octave bands. The other options are those of :func:`fer` and :func:`vmd`.
 
     Examples
     --------
@@ -71,7 +73,7 @@ class FERReconstruction(WindowTransformer):
     """
 
     fs: float
-    fault_frequencies: Mapping[str, float] | Iterable[float]
+    fault_frequencies: Rates
     n_harmonics: int = 3
     half_width: int = 2
     method: str = "vmd"
@@ -80,16 +82,15 @@ class FERReconstruction(WindowTransformer):
     n_jobs: int | None = None
 
     def _transform_window(self, window: Array) -> Array:
-        modes = modes_by(window, self.method, n_modes=self.n_modes, alpha=self.alpha)
+        count = as_count(self.n_modes, "n_modes")
+        options = {"emd": {"max_modes": count}, "eemd": {"max_modes": count}}
+        options |= {"wavelet": {"level": count - 1}}
+        vmd_options = {"n_modes": count, "alpha": self.alpha}
+        modes = _modes(window, self.method, {**options, "vmd": vmd_options})
         if not len(modes):  # EMD finds nothing that oscillates in a flat or monotonic window
             return window
-        return fer(
-            modes,
-            fs=self.fs,
-            fault_frequencies=self.fault_frequencies,
-            n_harmonics=self.n_harmonics,
-            half_width=self.half_width,
-        ).signal
+        reach = {"n_harmonics": self.n_harmonics, "half_width": self.half_width}
+        return fer(modes, fs=self.fs, fault_frequencies=self.fault_frequencies, **reach).signal
 
     def _column_names(self) -> list[str]:
         return [f"sample_{i}" for i in range(self.n_features_in_)]
@@ -139,3 +140,54 @@ class RMSKurtosis(WindowTransformer):
 
     def _column_names(self) -> list[str]:
         return ["rms", "kurtosis"]
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SingularValues(WindowTransformer):
+    """Decompose each window, and describe it by the singular values of two matrices of modes.
+
+    The first matrix holds the first half of the modes, with the odd one if there is one, and the
+    second the rest. The output has shape (n_windows, 2 * n_values), in the signal's unit: each
+    matrix's values in descending order, padded with zeros, since the number of modes varies from
+    window to window. Follow this step with scikit-learn's ``VarianceThreshold()``, which fixes the
+    length on the training set by dropping the places that no training window fills.
+
+    ``method`` is as in :class:`FERReconstruction`. ``level``, ``order`` (the predictor's and the
+    updater's) and ``n_trials`` are as in :func:`rsgwpt_eemd`. Every window gets the same added
+    noise, from the whole number ``random_state``, so its features do not depend on the others.
+
+    Examples
+    --------
+    >>> tone = np.sin(2 * np.pi * np.arange(200) / 20)  # one mode, whose norm is 10
+    >>> bl.SingularValues(method="emd", n_values=2).fit_transform([tone]).round(6)
+    array([[10.,  0.,  0.,  0.]])
+    """
+
+    method: str = "rsgwpt-eemd"
+    level: int = 3
+    order: int = 8
+    n_trials: int = 200
+    n_values: int = 16
+    random_state: int = 0
+    n_jobs: int | None = None
+
+    def _transform_window(self, window: Array) -> Array:
+        features = np.zeros((2, as_count(self.n_values, "n_values")))
+        ensemble = {"n_trials": self.n_trials}
+        ensemble["rng"] = as_count(self.random_state, "random_state", minimum=0)
+        lifting = {"level": self.level, "predictor_order": self.order, "updater_order": self.order}
+        options = {"wpt": {"level": self.level}, "rsgwpt": lifting, "eemd": ensemble}
+        modes = _modes(window, self.method, options | {"rsgwpt-eemd": lifting | ensemble})
+        for places, matrix in zip(features, np.array_split(modes, 2), strict=True):
+            values = np.linalg.svdvals(matrix)[: self.n_values]
+            places[: values.size] = values
+        return features.ravel()
+
+    def _column_names(self) -> list[str]:
+        return [f"{k}_half_{i + 1}" for k in ("first", "second") for i in range(self.n_values)]
+
+
+def _modes(x: Array, method: str, options: dict[str, dict[str, Any]]) -> Array:
+    """The modes that ``method``, in either letter case, finds with its entry of ``options``."""
+    name = as_choice(str(method).lower(), "method", DECOMPOSITIONS)
+    return DECOMPOSITIONS[name](x, **options.get(name, {})).modes

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
 
 MAX_NUMBERS = 500_000_000  # an hour at 25.6 kHz is 92 million a channel
 BLOCK = 2**18  # rows worked on at once, so that only the chosen channels are ever held whole
@@ -18,7 +18,7 @@ class Unreadable(ValueError):
 @dataclass(eq=False)
 class Column:
     name: str  # after its sheet, group or structs, as in "run.sensor.x"
-    values: NDArray  # NaN where one is missing; empty for a column of text
+    values: np.ndarray  # NaN where one is missing; empty for a column of text
     is_timestamp: bool = False  # if so, the values are seconds past the hour
     place: Callable[[int], str] = "sample {}".format
     breaks: Sequence[int] = ()  # for each line that was passed over, the sample after it
@@ -29,7 +29,7 @@ class Contents:
     columns: list[Column] = field(default_factory=list)
     facts: list[tuple[str, str, str]] = field(default_factory=list)  # name, text and source
     notes: list[str] = field(default_factory=list)
-    more: Iterable[Sequence[NDArray]] = ()  # further blocks of all the columns, read on demand
+    more: Iterable[Sequence[np.ndarray]] = ()  # further blocks of all the columns, read on demand
     seams: Container[int] = ()  # the breaks at which the format shows that nothing is missing
 
 

@@ -52,7 +52,7 @@ def read(
 def read_channels(
     path: str | os.PathLike[str], *, fs: float | None = None, channels: Channels = None
 ) -> list[Recording]:
-    """Like :func:`read`, for several channels in one pass. By default, every signal."""
+    """Like :func:`read`, for several channels or all. A channel of None is the one left over."""
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~$book.xlsx")
     fs = None if fs is None else as_positive(float(fs), "fs")
     if not path.stat().st_size or not path.is_file():
@@ -70,7 +70,9 @@ def read_channels(
 def _recordings(path: Path, fs: float | None, channels: Channels) -> Iterator[Recording]:
     contents = read_any(path)
     columns, (clocks, signals) = contents.columns, _roles(contents)
-    chosen = signals if channels is None else [_choose(columns, signals, c) for c in channels]
+    named: dict = {c: _choose(columns, signals, c) for c in channels or () if c is not None}
+    rest = [signal for signal in signals if signal not in named.values()]
+    chosen = [named.get(c) or _choose(columns, rest, None) for c in channels or ()] or signals
 
     def applies(name: str, signal: Column) -> bool:  # unless it is in another signal's struct
         scope = name.rpartition(".")[0]
@@ -95,7 +97,7 @@ def _recordings(path: Path, fs: float | None, channels: Channels) -> Iterator[Re
         facts = [(text, source) for name, text, source in contents.facts if applies(name, signal)]
         rate, rpm, origins = timebase.settle(fs, facts, timed)
         found = "found in the file" if channels is None else "the only signal that is not constant"
-        found = found if signals[1:] else "the only signal in the file"
+        found = found if rest[1:] else f"the only {'other ' * bool(named)}signal in the file"
         yield Recording(
             samples[signal],
             fs=rate,
@@ -145,7 +147,8 @@ def _choose(columns: list[Column], signals: list[Column], channel: str | int | N
         # A constant may be a dead sensor, unless the names show which column is the vibration.
         named = [s for s in signals if _VIBRATION.search(s.name)]
         is_clear = len(named) == 1 and named == [s for s in signals if not _is_flat(s)]
-        found, problem = named if is_clear else signals, "it holds several signals"
+        found = named if is_clear else signals
+        problem = "it holds several signals" if signals else "it holds no other signal"
     else:
         found = [column for column in _matches(columns, channel) if column in signals]
         problem = f"it has {'several signals' if found else 'no signal'} {channel!r}"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bearinglab.files.contents import Column, Unreadable
 
@@ -107,7 +106,7 @@ def _stated(text: str, source: str) -> Iterator[Rate | tuple[float, str]]:
                 yield Rate(hertz, source)
 
 
-def steady_step(column: Column, times: NDArray, offset: int) -> tuple[float, float] | None:
+def steady_step(column: Column, times: np.ndarray, offset: int) -> tuple[float, float] | None:
     """The step of some times and its doubt, after checking for gaps. None if too coarse to tell.
 
     Printed times are rounded, often so far that they repeat, so single steps say little. The

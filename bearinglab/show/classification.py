@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from numpy.typing import ArrayLike
 
+from bearinglab._checks import ArrayLike
 from bearinglab.show.style import COLORS
 
 

@@ -15,7 +15,7 @@ from bearinglab.show.style import STYLE
 
 def picture(draw: Callable[[], Figure]) -> str:
     """The figure that ``draw`` makes, in the book's style, as the ``src`` of an image."""
-    with plt.rc_context(STYLE):
+    with plt.style.context(STYLE):
         figure = draw()
         buffer = io.BytesIO()
         figure.savefig(buffer, format="png")

@@ -7,9 +7,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
-from bearinglab._checks import as_choice, as_positive, as_signal
+from bearinglab._checks import ArrayLike, as_choice, as_positive, as_signal
 from bearinglab.data.bearing import ACRONYMS
 from bearinglab.show.style import COLORS
 from bearinglab.spectra import fourier

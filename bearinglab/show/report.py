@@ -50,10 +50,8 @@ def page(parts: list[dict[str, Any]], bearing: Bearing, designation: str | None)
 
 def _envelope_spectrum(ax: Axes, result: Diagnosis, spectra: Envelopes) -> None:
     low, high = result.band or spectra.bands[0]
-    rows, frequencies = (
-        [r for r, band in enumerate(spectra.bands) if band == (low, high)],
-        spectra.frequencies,
-    )
+    frequencies = spectra.frequencies
+    rows = [row for row, band in enumerate(spectra.bands) if band == (low, high)]
     row = max(rows, key=lambda row: spectra.heights[row].max())  # flattened, or not
     amplitudes = np.sqrt(spectra.heights[row] * spectra.floor[row])
     marked = [case for case in result.families if case.strength >= THRESHOLDS.faint]

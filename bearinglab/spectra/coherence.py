@@ -1,25 +1,21 @@
 """The spectral coherence: at which rate each frequency of a signal swells and fades."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
-from bearinglab._summary import summary
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
+from bearinglab._summary import result_type
 from bearinglab.spectra.fourier import Spectrum
 from bearinglab.spectra.whitening import faded
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@result_type
 class SpectralCoherence:
     """``values`` from 0 to 1, of shape (carriers, rates). Both of those are in Hz."""
 
     carriers: Array
     rates: Array
     values: Array
-    __repr__ = summary
 
     def enhanced_envelope_spectrum(self, band: tuple[float, float] = (0, np.inf)) -> Spectrum:
         """The mean of ``values`` over the carriers in ``band`` (Antoni, Xin and Hamzaoui, 2017)."""

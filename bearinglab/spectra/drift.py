@@ -1,10 +1,9 @@
 """The course of the shaft's speed, from the vibration alone."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft, ndimage
 
-from bearinglab._checks import Array, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, as_positive, as_signal
 from bearinglab.spectra.whitening import flattened
 
 PER_TURN, TOP_ORDER = 64, 28  # samples in a turn, and the highest order that is followed

@@ -1,14 +1,34 @@
-"""The amplitude spectrum and the envelope spectrum."""
+"""The envelope, the amplitude spectrum and the envelope spectrum."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft
 
-from bearinglab._checks import Array, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, as_positive, as_signal
 from bearinglab._summary import summary
-from bearinglab.spectra.envelope import envelope
+
+
+def analytic_signal(x: ArrayLike) -> np.ndarray:
+    """``scipy.signal.hilbert`` of ``x`` less its mean, by real FFTs, which do half the work."""
+    x = as_signal(x, stacked=True)
+    x = x - x.mean(axis=-1, keepdims=True)
+    # irfft ignores the imaginary parts at 0 Hz and at the Nyquist frequency, as the transform must.
+    return x + 1j * fft.irfft(-1j * fft.rfft(x), x.shape[-1])
+
+
+def envelope(x: ArrayLike) -> Array:
+    """The magnitude of the analytic signal, for one signal or one signal a row.
+
+    The mean is removed first, so an offset such as gravity has no effect.
+
+    Examples
+    --------
+    >>> tone = 3 * np.sin(2 * np.pi * np.arange(8) / 4)
+    >>> bl.envelope(tone).round(6)
+    array([3., 3., 3., 3., 3., 3., 3., 3.])
+    """
+    return np.abs(analytic_signal(x))
 
 
 class Spectrum(NamedTuple):
@@ -75,7 +95,5 @@ def band_pass(x: ArrayLike, *, fs: float, band: tuple[float, float]) -> Array:
     low, high = band
     inside = (low <= frequencies) & (frequencies <= high)
     if not inside.any():
-        raise ValueError(
-            f"band {band} holds no frequency; give (low, high) within 0 to {fs / 2:g} Hz."
-        )
+        raise ValueError(f"band {band} holds no frequency; it must lie in 0 to {fs / 2:g} Hz.")
     return fft.irfft(fft.rfft(x) * inside, x.shape[-1])

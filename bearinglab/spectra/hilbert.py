@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
 from bearinglab._summary import summary
-from bearinglab.spectra.envelope import analytic_signal
-from bearinglab.spectra.fourier import Spectrum
+from bearinglab.spectra.fourier import Spectrum, analytic_signal
 
 
 class HilbertSpectrum(NamedTuple):

@@ -1,17 +1,14 @@
 """The kurtogram: how impulsive a signal is in each band, at each bandwidth."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import fft
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
-from bearinglab._summary import summary
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
+from bearinglab._summary import result_type
 from bearinglab.spectra.whitening import FADE, faded
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@result_type
 class Kurtogram:
     """The ``band`` in Hz with the highest spectral ``kurtosis``, and the ``values`` of all bands.
 
@@ -22,7 +19,6 @@ class Kurtogram:
     kurtosis: float
     levels: Array
     values: Array
-    __repr__ = summary
 
 
 def kurtogram(x: ArrayLike, *, fs: float, levels: int = 7) -> Kurtogram:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import fft, interpolate, ndimage
+import scipy
+from scipy import fft, ndimage
 
-from bearinglab._checks import Array, as_count, as_positive, as_signal
+from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal
 from bearinglab._summary import summary
 
 LONGEST_GAP = 16  # turns without a usable pulse; over more, the shaft may have stopped
@@ -62,12 +62,12 @@ def speed_from_tacho(pulses: ArrayLike, *, fs: float, pulses_per_turn: int = 1) 
             "stood still or the tachometer failed. Cut that part out."
         )
     turns = np.r_[0, np.cumsum(counts[1:-1].clip(1))] / per_turn
-    whole = interpolate.pchip_interpolate(turns, times, np.arange(int(turns[-1]) + 1))
+    whole = scipy.interpolate.pchip_interpolate(turns, times, np.arange(int(turns[-1]) + 1))
     speeds = 60 * fs / np.diff(whole)
     smooth = ndimage.median_filter(speeds, 5, mode="mirror")
     odd = abs(speeds / smooth - 1) > 0.03  # a false pulse that stood close to a true one's place
     speeds[odd] = smooth[odd]
-    course = interpolate.make_interp_spline((whole[:-1] + whole[1:]) / 2, speeds, k=1)
+    course = scipy.interpolate.make_interp_spline((whole[:-1] + whole[1:]) / 2, speeds, k=1)
     return np.maximum(course(np.arange(pulses.size)), speeds.min() / 2)  # the ends are extrapolated
 
 
@@ -88,12 +88,8 @@ def order_track(x: ArrayLike, *, fs: float, rpm: ArrayLike) -> OrderTracked:
     """Resample ``x``, of shape (n,), at equal steps of the shaft's angle.
 
     ``rpm`` is the speed at each sample. Orders that the result cannot hold, which arise where the
-    shaft is slower than its mean, are filtered out and do not alias.
-
-    Returns
-    -------
-    OrderTracked
-        ``signal`` has the same length and ``fs``, and ``rpm`` is the mean speed.
+    shaft is slower than its mean, are filtered out and do not alias. Returns an
+    :class:`OrderTracked` of the same length and ``fs``, whose ``rpm`` is the mean speed.
 
     Examples
     --------

@@ -1,10 +1,9 @@
-"""Keeping tones and resonances from outweighing the rest of a spectrum."""
+"""The floor of a spectrum, and keeping tones and resonances from outweighing it."""
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import fft
+from scipy import fft, ndimage
 
-from bearinglab._checks import Array, as_signal
+from bearinglab._checks import Array, ArrayLike, as_signal
 
 FADE = 1 / 64  # the share of a record that is faded in, and out
 
@@ -32,15 +31,38 @@ def prewhiten(x: ArrayLike) -> Array:
 def flattened(lines: np.ndarray, width: int, *, ceiling: float) -> np.ndarray:
     """Complex spectra over their median size in blocks of ``width``, clipped at ``ceiling``."""
     sizes, count = abs(lines), lines.shape[-1]
-    blocks = sizes[..., : count // width * width].reshape(*lines.shape[:-1], -1, width)
-    floor = np.median(blocks[..., :: max(width // 64, 1)], axis=-1)
-    floor = floor[..., np.minimum(np.arange(count) // width, floor.shape[-1] - 1)]
+    floor = quick_median(in_blocks(sizes, width)[..., :: max(width // 64, 1)])
+    floor = floor.take(np.arange(count) // width, axis=-1, mode="clip")
     return lines / (np.maximum(floor, sizes / ceiling) + 1e-20)
 
 
-def faded(x: Array) -> Array:
+def faded(x: Array, share: float = FADE) -> Array:
     """``x`` centred, scaled and faded at its ends, where a tone cut short would be an impact."""
-    x, ramp = x - x.mean(), np.sin(np.linspace(0, np.pi / 2, int(FADE * x.size))) ** 2
+    x, ramp = x - x.mean(), np.sin(np.linspace(0, np.pi / 2, int(share * x.size))) ** 2
     x[: ramp.size] *= ramp
     x[x.size - ramp.size :] *= ramp[::-1]
     return np.divide(x, np.ptp(x) or 1, out=x)
+
+
+def noise_floor(power: np.ndarray, width: float) -> Array:
+    """The typical level near each point, from medians over blocks of ``width`` points."""
+    medians = quick_median(in_blocks(power, width))
+    return smooth_blocks(medians, 3, width, power.size) + (1e-14 * power.max() + 1e-300)
+
+
+def in_blocks(values: np.ndarray, width: float) -> np.ndarray:
+    """The last axis cut into rows of ``width``, without the values that are left over."""
+    size = min(int(width), values.shape[-1])
+    return values[..., : values.shape[-1] // size * size].reshape(*values.shape[:-1], -1, size)
+
+
+def smooth_blocks(levels: np.ndarray, span: int, width: float, size: int) -> Array:
+    """A running median over ``span`` blocks' levels, interpolated to each of ``size`` points."""
+    smooth = ndimage.median_filter(levels, span, mode="reflect")
+    return np.interp(np.arange(size), (np.arange(levels.size) + 0.5) * int(width), smooth)
+
+
+def quick_median(values: np.ndarray) -> np.ndarray:
+    """The median of the last axis. NumPy sorts several times faster than its own median runs."""
+    ranked, size = np.sort(values), values.shape[-1]
+    return (ranked[..., (size - 1) // 2] + ranked[..., size // 2]) / 2

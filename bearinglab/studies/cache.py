@@ -3,22 +3,23 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache, wraps
+from importlib import import_module
 from importlib.metadata import version
 from inspect import isclass, isfunction, ismodule, unwrap
 from pathlib import Path
 from pickle import PicklingError
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 import joblib
 import pooch
 from joblib.hashing import NumpyHasher
 
 import bearinglab
+from bearinglab._parallel import parallel_map
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable)
 
 SIZE_LIMIT = "500M"
 _DATA = (".csv", ".json", ".toml")
@@ -26,7 +27,7 @@ _VERSIONS = [*map(version, ["numba", "numpy", "pandas", "pywavelets", "scikit-le
 _TRACKED = {"bearinglab", "numpy", "pandas", "scipy", "sklearn", *sys.stdlib_module_names}
 
 
-def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def cached(function: Function) -> Function:
     """Keep a module-level function's results in ``$BEARINGLAB_CACHE`` or the user's cache folder.
 
     The key holds the arguments, the numerical libraries' versions, and the source and present
@@ -35,31 +36,35 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     """
 
     @wraps(function)
-    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
         folder = os.environ.get("BEARINGLAB_CACHE") or pooch.os_cache("bearinglab") / "results"
-        key, store = _key(function, args, kwargs), _store(Path(folder).expanduser())
-        if key is None or store is None:
-            return function(*args, **kwargs)
-        result = store(key, lambda: function(*args, **kwargs))
-        if _key(function, args, kwargs) is None:  # a worker may have loaded an edit meanwhile
-            store.call_and_shelve(key, lambda: result).clear()
+        call, homes = _fingerprint((_VERSIONS, function, args, kwargs))
+        code, store = _code_state(homes), _store(Path(folder).expanduser())
+
+        def compute() -> Any:
+            # Other processes load the files, and would miss a constant that was changed here.
+            is_shared = code and [code] == [*parallel_map(_code_state, [homes])]
+            with nullcontext() if is_shared else joblib.parallel_config(backend="threading"):
+                return function(*args, **kwargs)
+
+        if not (call and code and store and all(h.partition(".")[0] in _TRACKED for h in homes)):
+            return compute()
+        result = store((call, code), compute)
+        if _code_state(homes) != code:  # a worker may have loaded an edit meanwhile
+            store.call_and_shelve((call, code), compute).clear()
         return result
 
-    return wrapper
+    return cast(Function, wrapper)
 
 
 class _Hasher(NumpyHasher):
     """Hashes code by its name, and notes in ``homes`` the modules that it comes from."""
 
-    def __init__(self, homes: list[str]) -> None:
-        super().__init__()
-        self.homes = homes
+    homes: set[str]
 
     def save(self, part: Any) -> None:
         if _is_code(part):
-            home = part.__name__ if ismodule(part) else str(part.__module__)
-            if home not in self.homes:
-                self.homes.append(home)
+            self.homes.add(home := part.__name__ if ismodule(part) else str(part.__module__))
             part = f"{home}.{getattr(part, '__qualname__', '')}"
         super().save(part)
 
@@ -68,26 +73,32 @@ def _is_code(value: Any) -> bool:
     return ismodule(value) or isclass(value) or (callable(value) and isfunction(unwrap(value)))
 
 
-def _key(function: Callable[..., Any], *arguments: Any) -> str | None:
-    homes: list[str] = []
-    with suppress(PicklingError, TypeError, OSError):
-        parts = [_VERSIONS, _Hasher(homes).hash((function, arguments))]
-        if any(home.partition(".")[0] not in _TRACKED for home in homes):
+def _fingerprint(value: Any) -> tuple[str | None, list[str]]:
+    """A hash, if the value can be hashed, and the modules whose code it holds."""
+    hasher, digest = _Hasher(), None
+    hasher.homes = set()
+    with suppress(PicklingError, TypeError):
+        digest = hasher.hash(value)
+    return digest, sorted(hasher.homes)
+
+
+def _code_state(homes: list[str]) -> str | None:
+    """A hash of our modules among these and all that they import. None if one is not as loaded."""
+    names, parts = [*homes], []
+    for module in (import_module(name) for name in names if name.startswith("bearinglab.")):
+        source = Path(str(module.__file__))
+        files = [source, *sorted(p for p in source.parent.iterdir() if p.suffix in _DATA)]
+        edited = max(max(stat.st_mtime, stat.st_ctime) for stat in map(os.stat, files))
+        live = [part for name, part in vars(module).items() if name.isupper() or _is_code(part)]
+        digest, reached = _fingerprint(live)
+        if edited > vars(bearinglab)["_IMPORTED_AT"] or not digest or "__main__" in reached:
             return None
-        # Hashing a module's contents lengthens ``homes``, so the loop reaches all that it imports.
-        for module in (sys.modules[home] for home in homes if home.startswith("bearinglab.")):
-            source = Path(str(module.__file__))
-            files = [source, *sorted(p for p in source.parent.iterdir() if p.suffix in _DATA)]
-            edited = max(max(stat.st_mtime, stat.st_ctime) for stat in map(os.stat, files))
-            if edited > vars(bearinglab)["_IMPORTED_AT"]:
-                return None
-            live = [part for name, part in vars(module).items() if name.isupper() or _is_code(part)]
-            parts += [[path.read_bytes() for path in files], _Hasher(homes).hash(live)]
-        return None if "__main__" in homes else joblib.hash(parts)
-    return None
+        names += [name for name in reached if name not in names]  # so the loop reaches them too
+        parts += [digest, *map(Path.read_bytes, files)]
+    return joblib.hash(parts)
 
 
-def _evaluate(key: str, compute: Callable[[], Result]) -> Result:
+def _evaluate(key: Any, compute: Callable[[], Any]) -> Any:
     return compute()
 
 

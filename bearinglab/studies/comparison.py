@@ -10,9 +10,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from bearinglab._checks import as_choice
+from bearinglab._checks import ArrayLike, as_choice
 
 # For each (row, column) of a table: one value, or one value for each seed.
 Measurements: TypeAlias = Mapping[tuple[str, str], ArrayLike]
@@ -29,7 +28,7 @@ class Study:
     data: Literal["cwru", "simulated", "rigs"]
     chapter: str
     measure: Callable[[], Measurements]
-    headline: tuple[str, str]
+    headline: Sequence[str]  # its row and its column
     headings: Sequence[str] = ("", "")  # what the rows and the columns stand for
     decimals: int = 2
     # Only results are counted. A repeat's headline is another table's, from the very same runs.
@@ -56,8 +55,9 @@ class Comparison:
     study: Study
     cells: tuple[Cell, ...]
 
-    def __getitem__(self, position: tuple[str, str]) -> Cell:
-        return {(cell.row, cell.column): cell for cell in self.cells}[position]
+    def __getitem__(self, position: Sequence[str]) -> Cell:
+        cells: dict = {(cell.row, cell.column): cell for cell in self.cells}
+        return cells[tuple(position)]
 
     def __repr__(self) -> str:
         return f"Comparison({self.study.id}: {self.study.title}; {self.summary})"

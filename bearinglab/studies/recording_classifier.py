@@ -1,6 +1,7 @@
 """A classifier of whole recordings, each with its own speed and bearing."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -13,10 +14,11 @@ from sklearn.utils.validation import check_is_fitted
 from bearinglab._checks import Array, as_choice
 from bearinglab.data.recording import Recording
 from bearinglab.features.line_heights import LineHeights
-from bearinglab.studies.evaluation import scaled
-from bearinglab.studies.experiments import VMDExperiment
+from bearinglab.studies.experiment import scaled
+from bearinglab.studies.vmd_paper import VMDExperiment
 
 
+@dataclass(eq=False, repr=False)
 class RecordingClassifier(ClassifierMixin, BaseEstimator):
     """Learn from a list of recordings, and label each new one by a vote of its windows.
 
@@ -32,9 +34,8 @@ class RecordingClassifier(ClassifierMixin, BaseEstimator):
     ['outer']
     """
 
-    def __init__(self, method: str = "line heights", *, duration: float = 1.0) -> None:
-        self.method = method
-        self.duration = duration
+    method: str = "line heights"
+    duration: float = field(default=1.0, kw_only=True)
 
     def fit(self, X: Sequence[Recording], y: Any) -> Self:
         """Train on every window of the recordings ``X``, whose labels are ``y``."""

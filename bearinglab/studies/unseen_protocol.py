@@ -1,28 +1,27 @@
 """The protocol of Vieira, Bauler, Rosa and Silva, which tests only on bearings not trained on."""
 
 from functools import partial
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupShuffleSplit, StratifiedGroupKFold
 
-from bearinglab._checks import Array, as_choice
+from bearinglab._checks import Array, Indices, Mask, as_choice
 from bearinglab._parallel import parallel_map
 from bearinglab.data import cwru
 from bearinglab.data.bearing import FAULTS
-from bearinglab.data.recording import Recording
 from bearinglab.features.line_heights import LineHeights
 from bearinglab.spectra.fourier import envelope_spectrum
-from bearinglab.studies import evaluation
 from bearinglab.studies.cache import cached
-from bearinglab.studies.comparison import Measurements, Study
+from bearinglab.studies.comparison import Measurements
+from bearinglab.studies.experiment import scaled
 
-Split: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
+Split: TypeAlias = tuple[Indices, Indices]
 
 DETECTORS = ("baseline", "bearinglab")
 SENSORS = ("DE", "FE")
@@ -43,22 +42,15 @@ def segments() -> pd.DataFrame:
         .drop_duplicates(["specimen", "load_hp"], keep="last")
         .sort_index()
     )
+    rows = [
+        (number, sensor, second, r.fault, round(r.fault_size_in * 1000), r.fault_end, r.load_hp)
+        for (number, r), sensor, second in product(records.iterrows(), SENSORS, range(SECONDS))
+    ]
     table = pd.DataFrame(
-        [
-            (number, sensor, second, r.fault, round(r.fault_size_in * 1000), r.fault_end, r.load_hp)
-            for number, r in records.iterrows()
-            for sensor in SENSORS
-            for second in range(SECONDS)
-        ],
-        columns=["record", "sensor", "second", "fault", "mils", "end", "load"],
+        rows, columns=["record", "sensor", "second", "fault", "mils", "end", "load"]
     )
     labels = {fault: (table.fault == fault) & (table.sensor == table.end) for fault in FAULTS}
     return table.assign(bearing=table.record.map(records.specimen), **labels)
-
-
-def segments_of(rec: Recording) -> Array:
-    """The first ten seconds of a recording, one a row."""
-    return rec.windows(round(rec.fs), count=SECONDS)
 
 
 def splits() -> list[Split]:
@@ -86,23 +78,21 @@ def features(method: str) -> Array:
     """The "baseline" or "bearinglab" features of each of the :func:`segments`, taken alone."""
     signals = segments()[["record", "sensor"]].drop_duplicates().to_numpy().tolist()
     describe = partial(_describe, as_choice(method, "method", DETECTORS))
-    rows = parallel_map(describe, signals, n_jobs=-1, label=method, prefer="processes")
-    return np.concatenate(list(rows))
+    return np.concatenate(list(parallel_map(describe, signals, label=method)))
 
 
 @cached
 def aurocs(method: str) -> pd.DataFrame:
     """The AUROC in percent for each fault (columns) on each split (rows)."""
     score = partial(_score, method, features(method), segments())
-    scores = parallel_map(score, splits(), n_jobs=-1, label=method, prefer="processes")
-    return pd.DataFrame(scores, columns=FAULTS)
+    return pd.DataFrame(parallel_map(score, splits(), label=method), columns=FAULTS)
 
 
-def detector(method: str, rows: Array, labels: NDArray[np.bool_], bearings: pd.Series) -> Any:
+def detector(method: str, rows: Array, labels: Mask, bearings: pd.Series) -> Any:
     """Fit the yes-or-no classifier of one fault. Tuning, too, keeps each bearing on one side."""
     if method == "baseline":
         return RandomForestClassifier(random_state=0).fit(rows, labels)
-    model = evaluation.scaled(LogisticRegression(solver="newton-cholesky"))
+    model = scaled(LogisticRegression(solver="newton-cholesky"))
     # From scikit-learn 1.10 on, the penalty is given as alpha, which is 1 / C.
     grid: dict[str, list[float]] = {"classify__alpha": [100, 10, 1]}
     if "classify__alpha" not in model.get_params():
@@ -124,7 +114,7 @@ def _score(method: str, rows: Array, table: pd.DataFrame, split: Split) -> list[
 def _describe(method: str, signal: tuple[int, str]) -> Array:
     rec = cwru.load(signal[0], channel=signal[1])
     assert rec.rpm and rec.bearing  # every CWRU record has both
-    seconds = segments_of(rec)
+    seconds = rec.windows(round(rec.fs), count=SECONDS)
     if method == "bearinglab":
         return LineHeights(fs=rec.fs, rpm=rec.rpm, bearing=rec.bearing).transform(seconds)
     centred = seconds - seconds.mean(axis=1, keepdims=True)
@@ -140,22 +130,9 @@ def _describe(method: str, signal: tuple[int, str]) -> Array:
     return np.column_stack(statistics + peaks)
 
 
-def _measure() -> Measurements:
+def bearings_table() -> Measurements:
     return {
         (method, column): values
         for method, scores in zip(DETECTORS, map(aurocs, DETECTORS), strict=True)
         for column, values in [("macro AUROC", scores.mean(axis=1)), *scores.items()]
     }
-
-
-STUDIES: list[Study] = [
-    Study(
-        id="unseen-bearings",
-        title="AUROC (%) on bearings never trained on, over 100 splits",
-        data="cwru",
-        chapter="12-unseen-bearings",
-        measure=_measure,
-        headline=("bearinglab", "macro AUROC"),
-        decimals=1,
-    ),
-]

@@ -20,11 +20,11 @@ from bearinglab.data.recording import Recording
 from bearinglab.diagnosis.procedure import examine
 from bearinglab.diagnosis.verdict import Findings, Thresholds, decide
 from bearinglab.features.line_heights import LineHeights
-from bearinglab.studies import evaluation
 from bearinglab.studies.cache import cached
-from bearinglab.studies.cases import COMMON_BAND, band_limit
-from bearinglab.studies.comparison import Measurements, Study
-from bearinglab.studies.experiments import RSGWPTExperiment, VMDExperiment
+from bearinglab.studies.comparison import Measurements
+from bearinglab.studies.experiment import COMMON_BAND, band_limit, fit_seeded, scaled
+from bearinglab.studies.rsgwpt_paper import RSGWPTExperiment
+from bearinglab.studies.vmd_paper import VMDExperiment
 
 Examined = tuple[str, tuple[str, ...], Findings]  # the rig, the damaged parts, what was found
 
@@ -120,12 +120,9 @@ def _examined() -> list[Examined]:
     rpm = table.apply(lambda row: _nominal_rpm(row.rig, row.record), axis=1)
     for _, alike in table.groupby(["rig", rpm, table.channel.astype(str)]):
         by_fault = [list(alike[alike.label == fault].itertuples(False, None)) for fault in FAULTS]
-        jobs += [
-            list(pair)
-            for a, b in combinations(by_fault, 2)
-            for pair in zip(a, b[::-1], strict=False)
-        ]
-    return list(parallel_map(_examine_sum, jobs, n_jobs=-1, label="Rigs", prefer="processes"))
+        for some, others in combinations(by_fault, 2):
+            jobs += map(list, zip(some, others[::-1], strict=False))
+    return list(parallel_map(_examine_sum, jobs, label="Rigs"))
 
 
 def _nominal_rpm(rig: str, record: int | str) -> float:
@@ -172,38 +169,24 @@ def _classified() -> pd.DataFrame:
     """Each classifier's answer for each recording of a race or none, by a vote of its windows."""
     table = recordings().query("label != 'ball'")
     jobs = list(table.itertuples(index=False, name=None))
-    described = parallel_map(_describe, jobs, n_jobs=-1, label="Features", prefer="processes")
+    described = parallel_map(_describe, jobs, label="Features")
     models = [VMDExperiment.classifier(), RSGWPTExperiment.classifier(), VMDExperiment.classifier()]
-    models.append(evaluation.scaled(LogisticRegression(class_weight="balanced")))
+    models.append(scaled(LogisticRegression(class_weight="balanced")))
     windows = table.loc[table.index.repeat(N_WINDOWS)]
     answers = pd.DataFrame(index=windows.index, columns=CLASSIFIERS)
     for name, model, blocks in zip(CLASSIFIERS, models, zip(*described, strict=True), strict=True):
         rows, labels = np.concatenate(blocks), windows.label.to_numpy(str)
         for rig in table.rig.unique():
             test = (windows.rig == rig).to_numpy()
-            fitted = evaluation.fit_seeded(model, rows[~test], labels[~test], 0)
+            fitted = fit_seeded(model, rows[~test], labels[~test], 0)
             answers.loc[test, name] = fitted.predict(rows[test])
     return answers.groupby(level=0).agg(lambda votes: votes.value_counts(sort=False).idxmax())
 
 
-def _measure() -> Measurements:
+def rigs_table() -> Measurements:
     answers, table = _classified(), diagnoses().query("label != 'ball'")
     right = answers.assign(diagnosis=table.named).eq(table.label, axis=0)
     scores = 100 * right.groupby([table.rig, table.label], sort=False).mean()
     by_rig = scores.groupby(level=0, sort=False).mean().rename(str.upper)
     by_rig.loc["mean"] = by_rig.mean()
     return by_rig.unstack().to_dict()
-
-
-STUDIES: list[Study] = [
-    Study(
-        id="unseen-rigs",
-        title="Balanced accuracy (%) on a rig that was left out of all fitting",
-        data="rigs",
-        chapter="12-unseen-bearings",
-        measure=_measure,
-        headline=("diagnosis", "mean"),
-        headings=("Method", "Rig"),
-        decimals=0,
-    )
-]

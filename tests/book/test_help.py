@@ -3,7 +3,6 @@
 import doctest
 import inspect
 import re
-import typing
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -26,14 +25,14 @@ def test_examples_run_after_the_two_imports_alone(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)
-def test_help_shows_no_types(name):
+def test_help_shows_each_type_in_a_few_words(name):
     thing = resolve_name(name.replace(".", ":", 1))
     methods = [getattr(thing, each) for each in vars(thing) if not each.startswith("_")]
     for function in [thing, *filter(inspect.isroutine, methods)]:
         if function.__module__.startswith("bearinglab"):
-            assert not re.search(r"Union|_typing|ndarray", str(inspect.signature(function)))
+            for parameter in inspect.signature(function).parameters.values():
+                assert len(inspect.formatannotation(parameter.annotation)) < 160, parameter
 
 
-def test_a_short_signature_keeps_defaults_keywords_and_annotations():
-    assert str(inspect.signature(bl.envelope_spectrum)).startswith("(x, *, fs, band=None")
-    assert typing.get_type_hints(bl.envelope_spectrum)["fs"] is float
+def test_an_array_argument_is_called_by_its_short_name():
+    assert str(inspect.signature(bl.envelope_spectrum)).startswith("(x: ArrayLike, *, fs: float,")

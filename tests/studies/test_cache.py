@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import bearinglab as bl
@@ -87,3 +88,15 @@ def test_a_users_own_code_is_never_cached(counted):
     for models in (ours, ours, theirs, theirs):
         double(models)
     assert calls == [ours, theirs, theirs]
+
+
+def test_a_changed_constant_reaches_the_work_that_other_processes_would_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("BEARINGLAB_CACHE", str(tmp_path))
+    rec = bl.simulate(faults={"inner": 1})
+    case = bl.VMDExperiment.from_recordings({"inner": rec}, bearing=rec.bearing, rpm=rec.rpm)
+    before = case.features()
+    monkeypatch.setattr(fer, "SLIP", 0.2)
+    in_this_process = Pipeline(case.feature_steps()).set_params(rebuild__n_jobs=1)
+    expected = in_this_process.fit_transform(case.windows.signals)
+    assert not np.allclose(expected, before)
+    np.testing.assert_array_equal(case.features(), expected)

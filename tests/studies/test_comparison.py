@@ -6,7 +6,7 @@ import pytest
 
 from bearinglab.show.tables import comparison_html, comparison_text
 from bearinglab.studies.catalogue import STUDIES
-from bearinglab.studies.comparison import Study, agreement, compare, published, read_toml
+from bearinglab.studies.comparison import Study, agreement, compare, published
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_table_is_captioned_by_its_number_and_heads_its_rows():
 
 
 def test_every_headline_is_a_published_cell():
-    for id in read_toml("catalogue.toml"):
+    for id in (id for id in STUDIES if "-table-" in id):
         row, column = STUDIES[id].headline
         table = published(id)
         assert np.isfinite(table["rows"][row][table["columns"].index(column)])

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import bearinglab as bl
-from bearinglab.studies.evaluation import Experiment
+from bearinglab.studies.experiment import Experiment
 
 
 @pytest.mark.cwru

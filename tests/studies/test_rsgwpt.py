@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import bearinglab as bl
-from bearinglab.studies import rsgwpt_tables
+from bearinglab.studies import rsgwpt_paper
 
 
 def test_the_first_two_tables_need_no_data_and_list_every_imf(tmp_path, monkeypatch):
     monkeypatch.setenv("BEARINGLAB_DATA", str(tmp_path))
-    one_seed = partial(rsgwpt_tables._ratios_by_imf, n_seeds=1)
-    monkeypatch.setattr(rsgwpt_tables, "_ratios_by_imf", one_seed)
+    one_seed = partial(rsgwpt_paper._ratios_by_imf, n_seeds=1)
+    monkeypatch.setattr(rsgwpt_paper, "_ratios_by_imf", one_seed)
     cells = bl.reproduce("rsgwpt-table-1").cells + bl.reproduce("rsgwpt-table-2").cells
     ours = [cell.ours for cell in cells if cell.row == "RSGWPT-EEMD" and cell.ours is not None]
     np.testing.assert_allclose(ours, bl.rsgwpt_eemd(bl.am_signal().signal).ratios)

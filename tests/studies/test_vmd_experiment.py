@@ -6,7 +6,7 @@ from scipy.signal import welch
 from sklearn.metrics import roc_auc_score
 
 import bearinglab as bl
-from bearinglab.studies import evaluation
+from bearinglab.studies.experiment import fit_seeded
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def small():
 def test_shared_features_give_what_the_whole_pipeline_gives(small):
     signals, labels = small.windows.signals, small.windows.labels
     train, test = small.split(1)
-    model = evaluation.fit_seeded(small.pipeline(), signals[train], labels[train], seed=1)
+    model = fit_seeded(small.pipeline(), signals[train], labels[train], seed=1)
     truth, predicted = labels[test], model.predict(signals[test])
     assert small.accuracies()[1] == 100 * np.mean(truth == predicted)
     assert small.confusion().index.tolist() == ["outer", "inner"]

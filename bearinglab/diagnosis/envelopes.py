@@ -1,5 +1,6 @@
 """The spectra that the diagnosis reads, averaged over segments of a fixed number of turns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,8 +79,8 @@ def envelopes(
     views = [(white, band) for band in bands] + [(toneless, b) for b in sorted({*bands[:4], sharp})]
     heights = np.ones((len(views), 2 * bins), np.float32)
     floors = np.zeros_like(heights)
-    for row, (view, (low, high)) in enumerate(views):
-        power = _envelope_power(view[:, round(low * duration) : round(high * duration)], bins)
+    cuts = [view[:, round(low * duration) : round(high * duration)] for view, (low, high) in views]
+    for row, power in _envelope_powers(cuts, bins):
         floors[row, : power.size] = floor = noise_floor(power, max(8 * turns, 120))
         heights[row, : power.size] = power / floor
     squares = fft.irfft(white) ** 2
@@ -109,23 +110,34 @@ def _candidate_bands(fs: float, fastest: float) -> list[Band]:
     ]
 
 
+def _envelope_powers(cuts: list[np.ndarray], bins: int) -> Iterator[tuple[int, Array]]:
+    """Each band's number and envelope spectrum. The FFT takes four as quickly as one or two."""
+    for width in {cut.shape[1] for cut in cuts}:
+        alike = [row for row, cut in enumerate(cuts) if cut.shape[1] == width]
+        for four in (alike[start : start + 4] for start in range(0, len(alike), 4)):
+            powers = _envelope_power(np.array([cuts[row] for row in four]), bins)
+            yield from zip(four, powers, strict=True)
+
+
 def _envelope_power(coefficients: np.ndarray, bins: int) -> Array:
-    """The spectrum of a band's squared envelope over its mean, as far as the band can show it."""
-    width = coefficients.shape[1]
-    bins = min(bins, 3 * width // 4)
+    """The spectra of squared envelopes over their means, from (bands, segments, bins) of FFT."""
+    n_bands, _, width = coefficients.shape
+    bins = min(bins, 3 * width // 4)  # a band can show no faster rhythm
     # Shifting a band down to 0 Hz leaves its envelope as it was, and needs fewer samples.
     size = fft.next_fast_len(width + bins, real=True)
     squared, taper = abs(fft.ifft(coefficients, size)) ** 2, _hann(size)
-    median = quick_median(np.ravel(squared[:, 17::17] / taper[17::17]))  # a sample is enough
-    squared = np.minimum(squared, KNOCK_LIMIT * median * taper)
-    means = squared.mean(axis=1, keepdims=True)
-    return _power((squared / 2 - means * taper) / (means.mean() + 1e-30), bins)
+    sample = (squared[..., 17::17] / taper[17::17]).reshape(n_bands, 1, 1, -1)
+    np.minimum(squared, KNOCK_LIMIT * quick_median(sample) * taper, out=squared)
+    means = squared.mean(axis=2, keepdims=True)
+    squared -= 2 * means * taper
+    return _power(squared, bins) / (2 * means.mean(axis=1) + 1e-15) ** 2
 
 
 def _power(tapered: np.ndarray, bins: int) -> Array:
-    """Squared amplitudes under a Hann taper, two points a bin, averaged over the rows."""
-    size = tapered.shape[1]
-    return np.mean(abs(fft.rfft(tapered, 2 * size)[:, : 2 * bins] * (4 / size)) ** 2, axis=0)
+    """Squared amplitudes under a Hann taper, two points a bin, averaged over the segments."""
+    size = tapered.shape[-1]
+    lines = fft.rfft(tapered, 2 * size)[..., : 2 * bins]
+    return np.mean(abs(lines) ** 2, axis=-2) * (4 / size) ** 2
 
 
 def _hann(size: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from bearinglab.diagnosis.lines import SUPPLY_DRIFT, SUPPLY_RATES, Lines, is_mul
 SPEED_ERROR = 0.1  # a nameplate's speed may be 8% off
 FAR = 1.42  # covers a 50 Hz speed given for a 60 Hz one, but no half or double of the shaft's rate
 SHAFT_SPREAD = 0.001  # the shaft's harmonics keep step with it
+RATE_STEP = SHAFT_SPREAD / 2  # between the logarithms of the rates that are tried
 RACE_ERROR = 0.02  # ordinary slip moves an inner race's line by less than this
 COMB_TEETH = 10
 PLAIN_NOISE, BEST_NOISE = 8.0, 3.0  # heights that noise reaches in one bin of a few hundred
@@ -32,7 +33,7 @@ def find_shaft(x: Array, fs: float, spectra: Envelopes, given: float, bpfi: floa
 
     ``bpfi`` is the inner race's order.
     """
-    rates = given * np.exp(np.arange(-np.log(FAR), np.log(FAR), SHAFT_SPREAD / 2))
+    rates = given * np.exp(np.arange(-np.log(FAR), np.log(FAR), RATE_STEP))
     heights, step = plain_heights(x, fs=fs, shaft=given, orders=FAR * (COMB_TEETH + 1))
     plain = _clear_lines(heights, step, PLAIN_NOISE)
     envelope = _clear_lines(spectra.best, spectra.step, BEST_NOISE)
@@ -52,9 +53,13 @@ def find_shaft(x: Array, fs: float, spectra: Envelopes, given: float, bpfi: floa
 def _comb_scores(spectra: list[Lines], rates: Array) -> Array:
     """How well the multiples of each of the ``rates`` in Hz meet the lines."""
     orders = np.arange(1, COMB_TEETH + 1)
+    # On a logarithmic axis a multiple is a shift, so one table of votes serves them all.
+    places = np.exp(np.arange(np.log(rates[0]), np.log(rates[-1] * (COMB_TEETH + 1)), RATE_STEP))
+    table = sum(lines.votes(places, SHAFT_SPREAD) for lines in spectra)
+    shifted = np.lib.stride_tricks.sliding_window_view(table, rates.size)
 
     def votes(multiples: np.ndarray) -> Array:
-        total = sum(lines.votes(np.outer(multiples, rates), SHAFT_SPREAD) for lines in spectra)
+        total = shifted[np.rint(np.log(multiples) / RATE_STEP).astype(int)]
         return total / np.sqrt(multiples[:, None])  # a shaft's first harmonics are its surest
 
     on = votes(orders)

@@ -13,6 +13,7 @@ from bearinglab._checks import Array, as_count, as_positive
 from bearinglab.data.bearing import Bearing
 from bearinglab.data.recording import Recording
 from bearinglab.diagnosis.procedure import diagnose
+from bearinglab.spectra.whitening import quick_median
 
 LEVELS = ["level", *(f"band_{number}" for number in range(1, 9))]
 COLUMNS = ["name", "state", "rms", "crest", "kurtosis", "velocity", *LEVELS]
@@ -91,7 +92,7 @@ def indicators(recording: Recording) -> dict[str, Any]:
     length = 16 * fft.prev_fast_len(x.size // 128, real=True)
     power = _power(np.lib.stride_tricks.sliding_window_view(x, length)[:: length // 2])
     bands = power.reshape(len(power), 8, -1).sum(axis=2)
-    typical = np.median(np.column_stack([bands.sum(axis=1), bands]), axis=0)
+    typical = quick_median(np.vstack([bands.sum(axis=1), bands.T]))
     row |= zip(LEVELS, 10 * np.log10(np.maximum(typical, 1e-12 * rms**2)), strict=True)
 
     hertz = fft.rfftfreq(x.size, 1 / fs)[1:]
@@ -149,17 +150,17 @@ class Watch:
     def _compare(self, row: dict[str, Any]) -> str:
         n = len(self.history)
         earlier = np.array(self.history[: max(self.size, n // 2) : 1 + n // (40 * self.size)])
-        centre = np.median(earlier, axis=0)
+        centre = quick_median(earlier.T)
         self.running = centre[0]
         row["note"] = self._objection(row)
         if row["note"]:
             return "unusable"
-        deviation = 1.4826 * np.median(np.abs(earlier - centre), axis=0)
+        deviation = 1.4826 * quick_median(abs(earlier - centre).T)
         rises = _levels(row) - centre
         doubt = 1 + 5 / len(earlier)  # a short baseline's own centre and scatter are uncertain
         limits = doubt * np.maximum(DEVIATIONS * deviation, SMALLEST_DB)
         excess = rises / np.minimum(limits, DOUBLED_DB)
-        row |= {"rise": rises.max(), "broad_rise": np.median(rises[1:])}
+        row |= {"rise": rises.max(), "broad_rise": quick_median(rises[1:])}
         # Running in moves energy from band to band. Damage only adds to it.
         settling = rises.min() < -SMALLEST_DB
         too_loud = rises[0] > (TENFOLD_DB if settling else QUADRUPLED_DB)

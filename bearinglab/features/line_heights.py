@@ -8,7 +8,7 @@ from scipy import fft, ndimage
 from bearinglab._checks import Array, as_positive
 from bearinglab.data.bearing import Bearing
 from bearinglab.features.transformers import WindowTransformer
-from bearinglab.spectra.whitening import faded, in_blocks, noise_floor, smooth_blocks
+from bearinglab.spectra.whitening import faded, in_blocks, noise_floor, spread_blocks
 
 MULTIPLES = np.arange(1, 6)
 OVERSAMPLING = 4  # points a bin, so that the top of a line is never far from a point
@@ -68,8 +68,8 @@ def _whitened(x: Array, turns: float, spacing: float) -> tuple[np.ndarray, np.nd
     coefficients = fft.rfft(faded(x, 0.05))
     white = coefficients / np.sqrt(_mean_floor(abs(coefficients) ** 2, max(1.5 * turns, 64)))
     heights = abs(white) ** 2
-    tops = in_blocks(heights, spacing).max(axis=1)
-    ceiling = smooth_blocks(tops, 21, spacing, heights.size).clip(min=1)
+    runs = ndimage.median_filter(in_blocks(heights, spacing).max(axis=1), 21, mode="reflect")
+    ceiling = spread_blocks(runs, spacing, heights.size).clip(min=1)
     is_tone = ndimage.maximum_filter1d(heights > 6, 3)  # noise passes 6 in one bin of 400
     return white * ~is_tone, white / np.sqrt(np.maximum(heights / ceiling, 1))
 

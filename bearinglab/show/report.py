@@ -13,7 +13,7 @@ from bearinglab.diagnosis.envelopes import Envelopes
 from bearinglab.diagnosis.families import HARMONICS
 from bearinglab.diagnosis.verdict import PARTS, THRESHOLDS, Diagnosis
 from bearinglab.show import plots
-from bearinglab.show.page import render
+from bearinglab.show.page import plainly_labelled, render
 from bearinglab.show.style import COLORS
 from bearinglab.spectra.fourier import Spectrum
 
@@ -38,7 +38,7 @@ def diagnosis(rec: Recording, result: Diagnosis) -> Figure:
     if result.spectra is not None:
         _envelope_spectrum(axes[1, 0], result, result.spectra)
     for ax in axes.flat:
-        ax.locator_params(axis="y", nbins=3)
+        plainly_labelled(ax)
     return figure
 
 

@@ -43,12 +43,12 @@ def speed_from_vibration(x: ArrayLike, *, fs: float, rpm: float) -> Array:
         places = np.interp(time * np.ptp(angle) + angle[0], angle, time)
         frames = _spectrogram(views, places, hop)
         agreements.append((np.sum(frames.sum(axis=0) ** 2) / len(frames) - 1) / (len(frames) - 1))
+        if len(agreements) == 3 and agreements[2] < GAIN * agreements[0] + CHANCE / np.sqrt(turns):
+            return np.full(x.size, rpm)
         shifts = _shifts(frames, reach, placed=frames * (reach < REACH))  # none at first
         shifts = np.pad(shifts, 1, "reflect", reflect_type="odd")
         course += STEP * np.interp(knots, np.r_[places[::hop], 1], shifts)
         course[1:-1] = np.convolve(course, [0.1, 0.8, 0.1], "valid")
-    if agreements[-1] < GAIN * agreements[0] + CHANCE / np.sqrt(turns):
-        return np.full(x.size, rpm)
     pace = np.interp(np.linspace(0, 1, x.size), knots, np.exp(course))
     return pace * (rpm / pace.mean())
 
@@ -101,4 +101,4 @@ def _read(rows: np.ndarray, places: Array) -> np.ndarray:
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-30)
+    return rows / (np.sqrt(np.vecdot(rows, rows))[..., None] + 1e-30)

@@ -1,7 +1,7 @@
 """The floor of a spectrum, and keeping tones and resonances from outweighing it."""
 
 import numpy as np
-from scipy import fft, ndimage
+from scipy import fft
 
 from bearinglab._checks import Array, ArrayLike, as_signal
 
@@ -47,7 +47,9 @@ def faded(x: Array, share: float = FADE) -> Array:
 def noise_floor(power: np.ndarray, width: float) -> Array:
     """The typical level near each point, from medians over blocks of ``width`` points."""
     medians = quick_median(in_blocks(power, width))
-    return smooth_blocks(medians, 3, width, power.size) + (1e-14 * power.max() + 1e-300)
+    neighbours = np.add.outer(np.arange(medians.size), [-1, 0, 1])
+    levels = quick_median(medians.take(neighbours, mode="clip"))
+    return spread_blocks(levels, width, power.size) + (1e-14 * power.max() + 1e-300)
 
 
 def in_blocks(values: np.ndarray, width: float) -> np.ndarray:
@@ -56,10 +58,9 @@ def in_blocks(values: np.ndarray, width: float) -> np.ndarray:
     return values[..., : values.shape[-1] // size * size].reshape(*values.shape[:-1], -1, size)
 
 
-def smooth_blocks(levels: np.ndarray, span: int, width: float, size: int) -> Array:
-    """A running median over ``span`` blocks' levels, interpolated to each of ``size`` points."""
-    smooth = ndimage.median_filter(levels, span, mode="reflect")
-    return np.interp(np.arange(size), (np.arange(levels.size) + 0.5) * int(width), smooth)
+def spread_blocks(levels: np.ndarray, width: float, size: int) -> Array:
+    """One level a block, interpolated back to each of ``size`` points."""
+    return np.interp(np.arange(size), (np.arange(levels.size) + 0.5) * int(width), levels)
 
 
 def quick_median(values: np.ndarray) -> np.ndarray:

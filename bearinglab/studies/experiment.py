@@ -1,6 +1,6 @@
 """The protocol that both papers share: split at random, tune on one side, test on the other."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar, TypeAlias
@@ -19,7 +19,7 @@ from bearinglab.data.recording import Recording, Windows
 from bearinglab.spectra.fourier import band_pass
 from bearinglab.studies.cache import cached
 
-Labelled: TypeAlias = Mapping[Any, Recording] | Iterable[tuple[Hashable, Recording]]
+Labelled: TypeAlias = Mapping[Any, Recording] | Iterable[tuple]
 Steps: TypeAlias = list[tuple[str, BaseEstimator]]
 
 # CWRU's recorder and our conversion of its healthy records are both flat up to here, in Hz.

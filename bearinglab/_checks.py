@@ -43,7 +43,7 @@ def as_signal(
         problem = f"is too short: it has {values.shape[-1]} samples" if values.size else "is empty"
         raise ValueError(f"{name} {problem}; pass at least {min_length} samples.")
     # numba compiles a kernel anew for a read-only array, so such input is copied instead.
-    values = np.require(values, np.float64, ["C", "A", "W", "E"])
+    values = np.array(values, np.float64, order="C", copy=None if values.flags.behaved else True)
     if not np.isfinite(values).all():
         first = np.flatnonzero(~np.isfinite(values))[0]
         what = "NaN" if np.isnan(values.flat[first]) else "infinity"

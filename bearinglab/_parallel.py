@@ -1,10 +1,10 @@
 """Ordered parallel work through joblib, with a progress bar."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import ContextVar
 from functools import partial
-from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -27,9 +27,10 @@ def parallel_map(
     backend = get_active_backend(prefer)[0]
     with ExitStack() as stack:
         if n_jobs not in (None, 1) and isinstance(backend, ThreadingBackend):
-            # joblib would poll this pool every 10 ms, which is a third of a window's EEMD.
-            pool = stack.enter_context(ThreadPool(effective_n_jobs(n_jobs)))
-            results: Any = pool.imap(job, items)
+            # joblib would poll its threads every 10 ms, which is a third of a window's EEMD.
+            pool = ThreadPoolExecutor(effective_n_jobs(n_jobs))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            results: Any = pool.map(job, items)
         else:
             # The "multiprocessing" backend can neither yield results nor send a closure.
             instead = "loky" if isinstance(backend, MultiprocessingBackend) else None

@@ -1,6 +1,8 @@
 """The ``bearinglab`` command and its options. Subcommands load late, so --help is quick."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -66,6 +68,7 @@ def _add_recording_options(parser: argparse.ArgumentParser) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    atexit.register(gc.freeze)  # else Python ends by searching the libraries for garbage: 0.2 s
     try:
         return import_module(f"bearinglab.commands.{arguments.command}").run(arguments)
     except (OSError, ValueError) as error:

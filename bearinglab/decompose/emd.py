@@ -133,9 +133,9 @@ def binary_unit(x: Array) -> float:
 def _between_silences(x: Array) -> list[tuple[int, int]]:
     """The start and stop of each stretch to sift, for a signal of order one."""
     steps = x[1:] - x[:-1]
-    moving = (np.abs(steps) > FLAT).nonzero()[0]
-    if steps.size - moving.size <= _SILENCE:
+    if np.count_nonzero(is_flat := abs(steps) <= FLAT) <= _SILENCE:
         return [(0, x.size)]
+    moving = np.flatnonzero(~is_flat)
     turns = moving[1:][np.diff(steps[moving] > 0)]
     if turns.size < 3:
         return []

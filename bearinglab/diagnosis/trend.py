@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -83,22 +84,21 @@ def indicators(recording: Recording) -> dict[str, Any]:
         return row | {"note": "too short: under 256 samples"}
     if all(np.unique(part).size < FEWEST_VALUES for part in (x[:256], x)):  # the quick look first
         return row | {"note": "almost constant: a dead channel or a stopped machine"}
-    squares = x**2
-    rms = np.sqrt(squares.mean())
-    crest, kurtosis = np.sqrt(squares.max()) / rms, np.mean(squares**2) / rms**4
-    row |= {"rms": rms, "crest": crest, "kurtosis": kurtosis}
+    rms = np.sqrt(np.mean(x**2))
+    x /= rms
+    row |= {"rms": rms, "crest": abs(x).max(), "kurtosis": np.mean(np.square(x**2))}
 
     # A stray knock lands in a few of the 15 segments and a fault in all, so the median is taken.
     length = 16 * fft.prev_fast_len(x.size // 128, real=True)
     power = _power(np.lib.stride_tricks.sliding_window_view(x, length)[:: length // 2])
-    bands = power.reshape(len(power), 8, -1).sum(axis=2)
+    bands = power.reshape(len(power), 8, -1).sum(axis=2, dtype=float)
     typical = quick_median(np.vstack([bands.sum(axis=1), bands.T]))
-    row |= zip(LEVELS, 10 * np.log10(np.maximum(typical, 1e-12 * rms**2)), strict=True)
+    row |= zip(LEVELS, 10 * np.log10(np.maximum(typical, 1e-12) * rms**2), strict=True)
 
     hertz = fft.rfftfreq(x.size, 1 / fs)[1:]
     kept = (hertz >= 10) & (hertz <= 1000)
     velocities = _power(x)[kept] / (2 * np.pi * hertz[kept]) ** 2
-    return row | {"velocity": 9806.65 * np.sqrt(velocities.sum())}
+    return row | {"velocity": 9806.65 * rms * np.sqrt(velocities.sum())}
 
 
 def damaged_part(recording: Recording, rpm: float | None, bearing: Bearing | None) -> str | None:
@@ -141,7 +141,9 @@ class Watch:
         # The third loudest is a running machine, however long it stood still or if twice bumped.
         self.running = sorted(past["level"] for past in self.first or [row])[-3:][0]
         self.first.append(row)
-        self.usual = pd.DataFrame(self.first, columns=list(SAME_WITHIN), dtype=float).median()
+        self.usual = {
+            k: median([p[k] for p in self.first if p[k]] or [np.nan]) for k in SAME_WITHIN
+        }
         alike = (p for p in self.first if p["level"] < self.running + QUADRUPLED_DB)
         self.history = [_levels(past) for past in alike if not self._objection(past)]
         row["note"] = self._objection(row)
@@ -190,8 +192,7 @@ def _levels(row: dict[str, Any]) -> Array:
 
 def _power(x: Array) -> Array:
     """Each FFT line's share of the mean square, from the first line above 0 Hz."""
-    lines = fft.rfft(x * _taper(x.shape[-1]), overwrite_x=True)[..., 1:]
-    return lines.real**2 + lines.imag**2
+    return abs(fft.rfft((x * _taper(x.shape[-1])).astype(np.float32))[..., 1:]) ** 2
 
 
 @lru_cache(maxsize=2)

@@ -60,6 +60,13 @@ def _count_patterns(points: Array, rounding: float, order: int, delay: int) -> I
             for i in range(codes.size):
                 codes[i] += np.uint32(place * (earlier[i] > later[i] + rounding))
     counts = np.zeros(place * order, np.int64)
+    if order <= 3:  # for so few patterns, a vectorised pass for each is quicker
+        for pattern in range(counts.size):
+            count = np.uint32(0)
+            for i in range(codes.size):
+                count = np.uint32(count + (codes[i] == np.uint32(pattern)))
+            counts[pattern] = count
+        return counts
     for code in codes:
         counts[code] += 1
     return counts

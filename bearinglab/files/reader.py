@@ -85,6 +85,7 @@ def _recordings(path: Path, fs: float | None, channels: Channels) -> Iterator[Re
 
     clocks = [clock for clock in clocks if any(is_timed_by(clock, s) for s in chosen)]
     samples, steps = _load(contents, chosen, clocks)
+    resolved = path.resolve()
     for signal, channel in zip(chosen, channels or [None] * len(chosen), strict=False):
         timed = {clock: step for clock, step in steps.items() if is_timed_by(clock, signal)}
         inside = range(1, len(samples[signal]))
@@ -105,7 +106,7 @@ def _recordings(path: Path, fs: float | None, channels: Channels) -> Iterator[Re
             name=path.name,
             notes=tuple(contents.notes),
             channel=signal.name or (str(columns.index(signal)) if columns[1:] else ""),
-            path=path.resolve(),
+            path=resolved,
             origins={"channel": found if channel is None else "given", **origins},
         )
 

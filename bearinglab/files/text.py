@@ -166,7 +166,7 @@ def _parse(text: str, mark: str, kinds: str, lead: int) -> tuple[list[Array], np
         sep=r"\s+" if mark == " " else mark,
         usecols=header,
         index_col=False,
-        skipinitialspace=True,
+        skipinitialspace=" " in text,  # it costs a third more time
         skip_blank_lines=False,
         keep_default_na=False,
         na_values=[""],

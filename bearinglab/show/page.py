@@ -30,6 +30,8 @@ def plainly_labelled(ax: Axes) -> None:
     """Few ticks, and labels at set distances: laying out text is most of a figure's time."""
     ax.locator_params(axis="x", nbins=6)
     ax.locator_params(axis="y", nbins=3)
+    ax.ticklabel_format(axis="y", scilimits=(-2, 4))  # so that the ticks fit beside the label
+    ax.yaxis.get_offset_text().set_horizontalalignment("right")
     inches_from_axes = partial(offset_copy, ax.transAxes, ax.get_figure(root=True))
     ax.xaxis.set_label_coords(0.5, 0, inches_from_axes(y=-0.27))
     ax.yaxis.set_label_coords(0, 0.5, inches_from_axes(x=-0.55))

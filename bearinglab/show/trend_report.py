@@ -19,9 +19,9 @@ def trend(table: pd.DataFrame, *, ax: Axes | None = None, legend: bool = True) -
     ax.plot(table.broad_rise, color="#882255", linewidth=1.5, label="median band")
     # Each state is shaded from its own recording up to the next.
     edges = [*table.index, 2 * table.index[-1] - table.index[-2:][0]]
-    behind: dict[str, Any] = {"fill": True, "zorder": 0, "transform": ax.get_xaxis_transform()}
+    behind: dict[str, Any] = {"step": "post", "zorder": 0, "transform": ax.get_xaxis_transform()}
     for state, shade in _SHADES.items():
-        ax.stairs(table.state == state, edges, color=shade, label=state, **behind)
+        ax.fill_between(edges, [*(table.state == state), False], fc=shade, label=state, **behind)
     ax.set(xlabel=table.index.name, ylabel="Rise (dB)")
     if legend and (figure := ax.get_figure(root=True)):
         keys = ax.get_legend_handles_labels()

@@ -41,7 +41,7 @@ def faded(x: Array, share: float = FADE) -> Array:
     x, ramp = x - x.mean(), np.sin(np.linspace(0, np.pi / 2, int(share * x.size))) ** 2
     x[: ramp.size] *= ramp
     x[x.size - ramp.size :] *= ramp[::-1]
-    return np.divide(x, np.ptp(x) or 1, out=x)
+    return np.multiply(x, 1 / (np.ptp(x) or 1), out=x)
 
 
 def noise_floor(power: np.ndarray, width: float) -> Array:

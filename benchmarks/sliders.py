@@ -8,13 +8,14 @@ from nbclient import NotebookClient
 # Moves every slider that the notebook made to each of its positions.
 PROBE = """
 import gc, time, ipywidgets
+from statistics import median
 for slider in [each for each in gc.get_objects() if type(each) is ipywidgets.SelectionSlider]:
     times = []
     for position in range(len(slider.options)):
         started = time.perf_counter()
         slider.value = position
         times.append(time.perf_counter() - started)
-    print(f"{slider.description}: at most {max(times):.2f} s")
+    print(f"{slider.description}: median {median(times):.2f} s, slowest {max(times):.2f} s")
 """
 # With no ready-made frames, no picture is remembered from before.
 SETUP = "from bearinglab.show import explorer; explorer.STATIC_FRAMES = 1"

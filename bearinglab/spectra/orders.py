@@ -10,6 +10,7 @@ from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signa
 from bearinglab._summary import summary
 
 LONGEST_GAP = 16  # turns without a usable pulse; over more, the shaft may have stopped
+SHARPEST_KINK = 0.03  # a speed that bends by more from turn to turn was miscounted across a gap
 SLOWEST = 0.05  # of the mean speed; the work of order tracking grows as its inverse
 
 
@@ -67,8 +68,19 @@ def speed_from_tacho(pulses: ArrayLike, *, fs: float, pulses_per_turn: int = 1) 
     smooth = ndimage.median_filter(speeds, 5, mode="mirror")
     odd = abs(speeds / smooth - 1) > 0.03  # a false pulse that stood close to a true one's place
     speeds[odd] = smooth[odd]
-    course = scipy.interpolate.make_interp_spline((whole[:-1] + whole[1:]) / 2, speeds, k=1)
-    return np.maximum(course(np.arange(pulses.size)), speeds.min() / 2)  # the ends are extrapolated
+    kinks = abs(np.diff(np.log(speeds), 2)) - 4 / np.diff(whole)[1:-1]  # less four samples' jitter
+    if counts[1:-1].max() > 1 and kinks.max(initial=0) > SHARPEST_KINK:
+        raise ValueError(
+            f"pulses has too many missed or false pulses near {whole[kinks.argmax() + 1] / fs:.3g} "
+            "s to count the turns. Cut that part out, or mend the tachometer."
+        )
+    # Each end continues the trend of as many turns as it must be carried over.
+    middles = (whole[:-1] + whole[1:]) / 2
+    head, tail = (counts[[0, -1]] // per_turn + 2).astype(int)
+    first = np.polyval(np.polyfit(middles[:head], speeds[:head], 1), 0)
+    last = np.polyval(np.polyfit(middles[-tail:], speeds[-tail:], 1), pulses.size)
+    speeds = np.r_[first, speeds, last].clip(speeds.min() / 2)
+    return np.interp(np.arange(pulses.size), np.r_[0, middles, pulses.size], speeds)
 
 
 def _leading_edges(pulses: Array) -> Array:

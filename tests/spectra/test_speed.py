@@ -1,5 +1,7 @@
 """The speed from a tachometer or from the vibration, and order tracking."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -42,6 +44,22 @@ def test_a_missed_and_a_doubled_pulse_do_no_harm(missed, extra, spike):
     pulses[np.searchsorted(turns, extra)] = spike
     # A false pulse just ahead of a true one cannot be told from it, and costs that much angle.
     assert_follows(bl.speed_from_tacho(pulses, fs=FS), RUN_UP, rtol=0.05, turns=0.08)
+
+
+@pytest.mark.parametrize(
+    ("missed", "false", "fewest"), [(0.1, 0.1, 40), (0.2, 0, 40), (0.3, 0, 10)]
+)
+def test_many_bad_pulses_give_the_right_speed_or_an_error(missed, false, fewest):
+    answers = []
+    turn, phase = np.divmod(turns_of(RUN_UP) + 0.5, 1)
+    for rng in map(np.random.default_rng, range(50)):
+        chances, places = rng.random((2, 200))[:, turn.astype(int)], rng.uniform(0.2, 0.85, 200)
+        strays = (abs(phase - places[turn.astype(int)]) < 0.04) & (chances[1] < false)
+        with suppress(ValueError):
+            pulses = (phase < 0.1) & (chances[0] > missed) | strays
+            answers.append(bl.speed_from_tacho(pulses, fs=FS))
+    assert len(answers) >= fewest
+    np.testing.assert_allclose(answers / RUN_UP, 1, rtol=0.08)
 
 
 @pytest.mark.parametrize("share", [0.3, 1])

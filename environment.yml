@@ -1,4 +1,4 @@
-# conda env create -f environment.yml, from the top folder of a clone
+# conda env create -f environment.yml, from the folder that holds this file
 name: bearinglab
 channels:
   - conda-forge

@@ -38,7 +38,7 @@ def flattened(lines: np.ndarray, width: int, *, ceiling: float) -> np.ndarray:
 
 def faded(x: Array, share: float = FADE) -> Array:
     """``x`` centred, scaled and faded at its ends, where a tone cut short would be an impact."""
-    x, ramp = x - x.mean(), np.sin(np.linspace(0, np.pi / 2, int(share * x.size))) ** 2
+    x, ramp = x - x.mean(), np.sin(np.pi / 2 * np.arange(share * x.size) / (share * x.size)) ** 2
     x[: ramp.size] *= ramp
     x[x.size - ramp.size :] *= ramp[::-1]
     return np.multiply(x, 1 / (np.ptp(x) or 1), out=x)

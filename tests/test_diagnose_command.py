@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from scipy.io import wavfile
+from scipy.io import savemat, wavfile
 
 import bearinglab as bl
 from bearinglab.cli import main
@@ -132,10 +132,30 @@ def test_a_tachometer_gives_the_speed_of_a_run_up(pump, capsys):
     assert result["rpm"] == pytest.approx(1350, rel=0.005)
 
 
-def test_many_files_keep_their_order(pump, capsys):
+@pytest.mark.parametrize(("others", "cause"), [("", "no other signal"), ("xy", "('x'), 3 ('y')")])
+def test_the_vibration_beside_a_tachometer_is_not_guessed(others, cause, pump, capsys):
+    signals = {name: bl.simulate(rng=seed).signal for seed, name in enumerate(others)}
+    save("a.csv", key=bl.simulate(channel="tacho").signal, **signals)
+    assert main(["diagnose", "a.csv", "--tacho", "key", "--bearing", "6205"]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_each_channel_starts_from_its_own_stated_speed(pump, capsys):
+    speeds = {"motor": 1480.0, "fan": 900.0}
+    shafts = {name: {"x": bl.simulate(rpm=rpm).signal, "rpm": rpm} for name, rpm in speeds.items()}
+    savemat("a.mat", shafts | {"fs": 12_000.0})
+    channels = ["--channel", "motor.x", "--channel", "fan.x"]
+    assert main(["diagnose", "a.mat", *channels, "--bearing", "6205", "--json"]) == 0
+    results = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [result["given_rpm"] for result in results] == [1480, 900]
+
+
+def test_many_files_keep_their_order_and_show_progress(pump, capsys):
     names = ["pump.wav", "absent.wav"] * 4
     assert main(["diagnose", *names, *MACHINE, "--json"]) == 1
-    assert [json.loads(line)["file"] for line in capsys.readouterr().out.splitlines()] == names
+    out, err = capsys.readouterr()
+    assert [json.loads(line)["file"] for line in out.splitlines()] == names
+    assert "8/8" in err
 
 
 def test_a_link_does_not_let_a_report_replace_another_kind_of_file(pump, tmp_path):

@@ -148,13 +148,14 @@ def _choose(columns: list[Column], signals: list[Column], channel: str | int | N
         # A constant may be a dead sensor, unless the names show which column is the vibration.
         named = [s for s in signals if _VIBRATION.search(s.name)]
         is_clear = len(named) == 1 and named == [s for s in signals if not _is_flat(s)]
-        found = named if is_clear else signals
-        problem = "it holds several signals" if signals else "it holds no other signal"
+        found, problem = named if is_clear else signals, "it holds several signals"
     else:
         found = [column for column in _matches(columns, channel) if column in signals]
         problem = f"it has {'several signals' if found else 'no signal'} {channel!r}"
     if len(found) == 1:
         return found[0]
+    if not signals:
+        raise Unreadable("it holds no other signal.")
     listed = ", ".join(
         str(columns.index(c)) + f" ({c.name!r})" * bool(c.name) + " which is constant" * _is_flat(c)
         for c in (found or signals)[:40]

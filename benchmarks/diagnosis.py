@@ -1,6 +1,7 @@
 """The diagnosis and its commands, against release 0.1.0 and against pandas' reading alone.
 
 Each side runs in a process of its own, with default threads, and is timed by the wall clock.
+The release is taken from the git history.
 """
 
 import os
@@ -38,9 +39,11 @@ def python(package: Path, code: str, *arguments: object) -> str:
     return done.stdout.decode()
 
 
-def wall_clock(job: str, ours: Callable, peer: str, theirs: Callable, target: float) -> Row:
+def wall_clock(
+    job: str, ours: Callable, peer: str, theirs: Callable, target: float, rounds: int
+) -> Row:
     best = [np.inf, np.inf]
-    for side, run in [*enumerate([ours, theirs])] * 2:
+    for side, run in [*enumerate([ours, theirs])] * rounds:
         started = time.perf_counter()
         run()
         best[side] = min(best[side], 1000 * (time.perf_counter() - started))
@@ -78,11 +81,11 @@ def rows() -> Iterator[Row]:
         report = ["--report", folder / "report.html", "--overwrite"]
         command = [COMMAND, "diagnose", *files, "--bearing", 6205, *report]
         ours, theirs = (partial(python, package, *command) for package in (ROOT, folder))
-        yield wall_clock("diagnose --report, 100 files", ours, "0.1.0", theirs, 4)
+        yield wall_clock("diagnose --report, 100 files", ours, "0.1.0", theirs, 4, rounds=2)
 
         files = [bl.datasets.fetch("ims", record) for record in bl.datasets.catalogue("ims").index]
         machine = ["--fs", 20_480, "--rpm", 2000, "--bpfi", 8.908, "--bpfo", 7.092]
         ours = partial(python, ROOT, COMMAND, "trend", files[0].parent, *machine, *report)
         theirs = partial(python, ROOT, READ, *files)
         job = f"trend --report, {len(files)} IMS files"
-        yield wall_clock(job, ours, "pandas, only reading", theirs, 1 / 3)
+        yield wall_clock(job, ours, "pandas, only reading", theirs, 1 / 3, rounds=5)

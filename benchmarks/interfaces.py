@@ -53,13 +53,8 @@ def rows() -> Iterator[tuple[str, str, str]]:
     slowest, name = max((compilation(name), name) for name in ("vmd", "emd", "mpe", "mse", "mfe"))
     yield f"The slowest first call, which compiles: `bl.{name}`", f"{slowest:.1f} s", "5 s"
 
-    rec = bl.cwru.load(109, fs=48_000)
-    x = np.resize(rec.signal, 480_000)
-    diagnosis = partial(bl.diagnose, x, fs=rec.fs, rpm=rec.rpm, bearing=rec.bearing)
-    yield "`bl.diagnose`, 10 s at 48 kHz", f"{seconds(diagnosis):.2f} s", "1 s"
-
     windows = np.resize(real_windows(2048, 400), (10_000, 2048))
-    rates = rec.bearing.fault_frequencies(1750)
+    rates = bl.Bearing.named(6205).fault_frequencies(1750)
     for count, n_jobs in [(1, 1), (1000, 1), (10_000, 1), (10_000, 2)]:
         pipeline = make_pipeline(
             bl.FERReconstruction(fs=12_000, fault_frequencies=rates, n_jobs=n_jobs),

@@ -39,9 +39,9 @@ def _dead(x: Array) -> Problem | None:
 
 def _clipped(x: Array) -> Problem | None:
     # Clipped samples pile up at a limit, where an intact signal has fewer than just inside it.
-    share = 0.0
-    for gap in ((x.max() - x) / np.ptp(x), (x - x.min()) / np.ptp(x)):
-        at_limit, near_limit = np.count_nonzero(gap < 1e-4), np.count_nonzero(gap < 0.02)
+    share, span = 0.0, np.ptp(x)
+    for gap in (x.max() - x, x - x.min()):
+        at_limit, near_limit = (np.count_nonzero(gap < part * span) for part in (1e-4, 0.02))
         if at_limit >= 5 and 4 * at_limit > near_limit:
             share += at_limit / x.size
     if not share:

@@ -10,6 +10,7 @@ from bearinglab.diagnosis.envelopes import Band, Envelopes
 from bearinglab.diagnosis.lines import Lines
 from bearinglab.diagnosis.sources import NEIGHBOURS, Orders, cage_of, reach, source_of
 from bearinglab.diagnosis.speed import Shaft
+from bearinglab.spectra.whitening import quick_median
 
 RACES = ("inner", "outer")
 HARMONICS = 4
@@ -98,7 +99,7 @@ def find_families(spectra: Envelopes, shaft: Shaft, orders: Orders) -> list[Evid
     leading = ALIKE * lines.heights > np.interp(beside, spectra.frequencies, spectra.best).max(0)
     while len(families) < MAX_FAMILIES and (leading & ~struck).any():
         rate, votes, members = _strongest(lines, leading & ~struck, struck, shaft, orders)
-        rate /= _divisor(lines, rate, np.median(votes[:3]), shaft)
+        rate /= _divisor(lines, rate, sorted(votes[:3])[1], shaft)
         source, rate = source_of(rate, lines, shaft, orders)
         # Sidebands count as well where they hold most of what can be seen: for a ball (unless they
         # were the only ground for calling it one), and under a deep fault that buries harmonics.
@@ -130,14 +131,15 @@ def _strongest(
     # A harmonic that an earlier family explains is no evidence either way, so the next stands in.
     shared = struck[which] & (closeness > CLOSE)
     used = np.argsort(shared, axis=1, kind="stable")[:, :HARMONICS]
-    which, closeness = np.take_along_axis(which, used, 1), np.take_along_axis(closeness, used, 1)
+    each = np.arange(rates.size)[:, None]
+    which, closeness = which[each, used], closeness[each, used]
     votes = np.log(lines.heights[which]) * closeness * ~struck[which]
     # Between a family and its own sideband, the one that the geometry predicts wins a near tie.
     low, high = shaft.rate * np.transpose([reach(f, orders) for f in FAULTS if f in orders])
     predicted = ((low < starts[:, None]) & (starts[:, None] < high)).any(axis=1).repeat(5)
     best = (votes.sum(axis=1) + votes[:, 0] + HARMONICS * np.log(ALIKE) * predicted).argmax()
     harmonics, votes, which = used[best] + 1, votes[best], which[best]
-    rate = np.average(lines.frequencies[which] / harmonics, weights=votes * harmonics**2)
+    rate = (votes * harmonics) @ lines.frequencies[which] / (votes @ harmonics**2)  # least squares
     return float(rate), votes, which[votes > CLOSE * np.log(lines.heights[which])]
 
 
@@ -185,10 +187,10 @@ def _humps(spectra: Envelopes, rate: float, shaft: Shaft) -> tuple[Array, Array,
     columns = np.rint(rate * np.arange(1, HARMONICS + 1) / spectra.step).astype(int)
     windows = np.add.outer(columns, np.arange(-half, half + 1)).clip(max=spectra.best.size - 1)
     # A median passes over sharp lines, provided that the window is several lines wide.
-    levels = np.median(spectra.best[windows], axis=1)
+    levels = quick_median(spectra.best[windows])
     beside = np.add.outer(round(shaft.rate / spectra.step) * np.array([-1, 1]), windows[0])
-    if half < 8 or levels[0] < HUMP_HEIGHT * max(np.median(spectra.best[beside]), 1):
+    if half < 8 or levels[0] < HUMP_HEIGHT * quick_median(spectra.best[beside.ravel()]).clip(1):
         return None
     widths = 2 * half / 3  # a line under the taper is three points wide
-    heights = 1 + widths * (np.median(spectra.heights[:, windows], axis=2) - 1).clip(min=0)
+    heights = 1 + widths * (quick_median(spectra.heights[:, windows]) - 1).clip(min=0)
     return np.log1p(widths * (levels - 1).clip(min=0)), heights, windows[:, half]

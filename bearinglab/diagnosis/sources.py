@@ -22,7 +22,7 @@ def source_of(rate: float, lines: Lines, shaft: Shaft, orders: Orders) -> tuple[
     if shaft.confirmed and is_multiple(rate, shaft.rate, LOCKED):
         return "shaft", rate
     # Magnetic pull peaks twice in a cycle of the supply, and a rectifier's ripple six times.
-    hum = np.isclose(rate, np.outer(SUPPLY_RATES, [1, 2, 6]), rtol=SUPPLY_DRIFT, atol=0)
+    hum = abs(rate / np.outer(SUPPLY_RATES, [1, 2, 6]) - 1) <= SUPPLY_DRIFT
     if hum.any() and not shaft.smears_hum:
         return "supply", rate
     if abs(rate / shaft.rate / orders["cage"] - 1) < LAG:

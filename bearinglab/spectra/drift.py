@@ -43,7 +43,8 @@ def speed_from_vibration(x: ArrayLike, *, fs: float, rpm: float) -> Array:
         places = np.interp(time * np.ptp(angle) + angle[0], angle, time)
         frames = _spectrogram(views, places, hop)
         agreements.append((np.sum(frames.sum(axis=0) ** 2) / len(frames) - 1) / (len(frames) - 1))
-        if len(agreements) == 3 and agreements[2] < GAIN * agreements[0] + CHANCE / np.sqrt(turns):
+        luck = CHANCE / np.sqrt(turns) if len(agreements) == 3 else 0  # asked of the last pass only
+        if len(agreements) > 1 and agreements[-1] < GAIN * agreements[0] + luck:
             return np.full(x.size, rpm)
         shifts = _shifts(frames, reach, placed=frames * (reach < REACH))  # none at first
         shifts = np.pad(shifts, 1, "reflect", reflect_type="odd")

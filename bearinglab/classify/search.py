@@ -26,8 +26,8 @@ DEFAULT_BOUNDS = {"C": (1e-2, 1e3), "gamma": (1e-3, 1e2)}  # gamma in units of "
 class PSOSearchCV(GridSearchCV):
     """Search for the parameters with the best cross-validated score, then refit with them.
 
-    It has the methods and results of scikit-learn's ``GridSearchCV``, bar the timings. The swarm
-    flies over the logarithms of the parameters, so each decade gets equal attention.
+    It has the methods of scikit-learn's ``GridSearchCV``, such as ``predict`` and ``score``. The
+    swarm flies over the logarithms of the parameters, so each decade gets equal attention.
 
     Parameters
     ----------
@@ -47,9 +47,11 @@ class PSOSearchCV(GridSearchCV):
 
     Attributes
     ----------
+    best_params_, best_score_, best_estimator_, best_index_, cv_results_
+        As in ``GridSearchCV``, without the timings. Of equal scores the first found wins.
     bounds_, history_
         The bounds searched, and columns for a data frame with a row for each evaluation:
-        ``iteration``, ``particle``, each parameter, and ``score``. The first best score wins.
+        ``iteration``, ``particle``, each parameter, and ``score``.
 
     Examples
     --------

@@ -82,7 +82,8 @@ class FERReconstruction(WindowTransformer):
     n_jobs: int | None = None
 
     def _transform_window(self, window: Array) -> Array:
-        count = as_count(self.n_modes, "n_modes")
+        fewest = 2 if str(self.method).lower() == "wavelet" else 1
+        count = as_count(self.n_modes, "n_modes", minimum=fewest)
         options = {"emd": {"max_modes": count}, "eemd": {"max_modes": count}}
         options |= {"wavelet": {"level": count - 1}}
         vmd_options = {"n_modes": count, "alpha": self.alpha}

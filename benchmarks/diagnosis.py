@@ -4,9 +4,7 @@ Each side runs in a process of its own, with default threads, and is timed by th
 The release is taken from the git history.
 """
 
-import os
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -15,13 +13,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.io import savemat
-from timing import Row
+from timing import COMMAND, ROOT, Row, python
 
 import bearinglab as bl
 
-ROOT = Path(__file__).parents[1]
 RELEASE = "1ac25cb"
-COMMAND = "import sys; from bearinglab.cli import main; sys.exit(main())"
 READ = """import sys, pandas
 for path in sys.argv[1:]: pandas.read_csv(path, sep="\\t", header=None)"""
 DIAGNOSE = """import sys, timeit, numpy as np, bearinglab as bl
@@ -29,14 +25,6 @@ for path in sys.argv[1:]:
     x, fs, rpm = np.load(path).values()
     job = lambda: bl.diagnose(x, fs=float(fs), rpm=float(rpm), bearing=bl.Bearing.named(6205))
     print(min(timeit.repeat(job, number=1, repeat=5)))"""
-
-
-def python(package: Path, code: str, *arguments: object) -> str:
-    """What the code prints, with the ``bearinglab`` of that folder."""
-    command = [sys.executable, "-c", code, *map(str, arguments)]
-    threads = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
-    done = subprocess.run(command, cwd=package, env=threads, capture_output=True, check=True)
-    return done.stdout.decode()
 
 
 def wall_clock(
@@ -55,7 +43,8 @@ def calls(folder: Path, seconds: int, fs: int, recordings: Sequence[bl.Recording
     paths = [folder / f"{number}.npz" for number in range(len(recordings))]
     for path, rec in zip(paths, recordings, strict=True):
         np.savez(path, np.resize(rec.signal, seconds * fs), fs, rec.rpm * fs / rec.fs)
-    ours, theirs = (np.array(python(p, DIAGNOSE, *paths).split(), float) for p in (ROOT, folder))
+    printed = (python(DIAGNOSE, *paths, folder=side) for side in (ROOT, folder))
+    ours, theirs = (np.array(times.split(), float) for times in printed)
     job, ratios = f"bl.diagnose, {seconds} s at {fs / 1000:g} kHz", (theirs / ours).tolist()
     return Row(job, 1000 * ours.mean(), "0.1.0", 1000 * theirs.mean(), 3, "own rules", ratios)
 
@@ -80,12 +69,12 @@ def rows() -> Iterator[Row]:
             savemat(file, {"x": rec.signal, "fs": rec.fs, "rpm": rec.rpm})
         report = ["--report", folder / "report.html", "--overwrite"]
         command = [COMMAND, "diagnose", *files, "--bearing", 6205, *report]
-        ours, theirs = (partial(python, package, *command) for package in (ROOT, folder))
+        ours, theirs = (partial(python, *command, folder=side) for side in (ROOT, folder))
         yield wall_clock("diagnose --report, 100 files", ours, "0.1.0", theirs, 4, rounds=2)
 
         files = [bl.datasets.fetch("ims", record) for record in bl.datasets.catalogue("ims").index]
         machine = ["--fs", 20_480, "--rpm", 2000, "--bpfi", 8.908, "--bpfo", 7.092]
-        ours = partial(python, ROOT, COMMAND, "trend", files[0].parent, *machine, *report)
-        theirs = partial(python, ROOT, READ, *files)
+        ours = partial(python, COMMAND, "trend", files[0].parent, *machine, *report)
+        theirs = partial(python, READ, *files)
         job = f"trend --report, {len(files)} IMS files"
         yield wall_clock(job, ours, "pandas, only reading", theirs, 1 / 3, rounds=5)

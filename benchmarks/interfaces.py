@@ -1,8 +1,5 @@
 """Wall-clock times through the command, the pipeline and the notebook, which have no peer."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +8,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
-from timing import real_windows
+from timing import COMMAND, python, real_windows
 
 import bearinglab as bl
-
-COMMAND = "from bearinglab.cli import main; main()"
 
 
 def seconds(job: Callable[[], Any], rounds: int = 3) -> float:
@@ -25,11 +20,6 @@ def seconds(job: Callable[[], Any], rounds: int = 3) -> float:
         job()
         best = min(best, time.perf_counter() - started)
     return best
-
-
-def python(code: str, *arguments: str, **environment: str) -> str:
-    command = [sys.executable, "-c", code, *arguments]
-    return subprocess.check_output(command, env=os.environ | environment, text=True)
 
 
 def compilation(name: str) -> float:

@@ -1,14 +1,20 @@
 """Times our function and its peers on the same inputs, in one run."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import bearinglab as bl
 
+ROOT = Path(__file__).parents[1]
+COMMAND = "import sys; from bearinglab.cli import main; sys.exit(main())"
 MIN_TURN_SECONDS = 0.1
 CWRU_RECORDS = {
     "CWRU drive end": (107, 132, 187, 171),
@@ -59,6 +65,15 @@ def race(
     ratios = (best[peer] / best["ours"]).tolist()
     ours_ms, peer_ms = float(best["ours"].mean()), float(best[peer].mean())
     return Row(job, ours_ms, peer, peer_ms, target, agreement, ratios)
+
+
+def python(code: str, *arguments: object, folder: Path = ROOT, **environment: str) -> str:
+    """What the code prints in a new process, with the ``bearinglab`` of that folder."""
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    default_threads = {k: value for k, value in os.environ.items() if "NUM_THREADS" not in k}
+    env = default_threads | environment
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)
+    return done.stdout.decode()
 
 
 @cache

@@ -38,4 +38,6 @@ def parallel_map(
             # dask would store a bare array argument on one worker only, and lose it with that one.
             results = run(delayed(partial(job, item))() for item in items)
         hidden = False if always_show_progress.get() else None
-        yield from tqdm(results, label, len(items), disable=hidden) if label else results
+        if label:
+            results = tqdm(results, desc=label, total=len(items), disable=hidden, mininterval=1)
+        yield from results

@@ -53,9 +53,8 @@ def _add_recording_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object a line")
     add("--report", type=Path, metavar="PAGE", help="also write one self-contained HTML page")
     add("--overwrite", action="store_true", help="let --report replace a page that exists")
-    add = parser.add_argument_group(
-        "bearing", "By its name, its orders or its geometry."
-    ).add_argument
+    bearing = parser.add_argument_group("bearing", "By its name, its orders or its geometry.")
+    add = bearing.add_argument
     add("--bearing", help="6205 or 6203")
     add("--bpfi", type=float, help="inner-race impacts a turn of the shaft")
     add("--bpfo", type=float, help="outer-race impacts a turn")

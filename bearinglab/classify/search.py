@@ -42,8 +42,12 @@ class PSOSearchCV(GridSearchCV):
         As in :func:`particle_swarm`.
     target_score
         Stop once the score is this good: the VMD paper's desired accuracy. None never stops early.
-    cv, scoring, random_state, n_jobs
-        As in ``RandomizedSearchCV``; a classifier's default score is its accuracy (Eq. 15).
+    cv, scoring
+        As in ``cross_val_score``; a classifier's default score is its accuracy (Eq. 15).
+    random_state
+        The seed of the swarm.
+    n_jobs
+        How many workers share the particles. It does not change the result.
 
     Attributes
     ----------
@@ -100,10 +104,17 @@ class PSOSearchCV(GridSearchCV):
             # Rounding makes equal scores tie, whichever folds their errors fell in.
             return [-float(f"{scores.mean():.12g}") for scores in results]
 
-        shared = ("n_particles", "n_iterations", "inertia", "cognitive", "social")
-        settings = {name: getattr(self, name) for name in shared}
-        target = None if self.target_score is None else -self.target_score
-        flight = particle_swarm(cost, np.log(box), **settings, target=target, rng=self.random_state)
+        flight = particle_swarm(
+            cost,
+            np.log(box),
+            n_particles=self.n_particles,
+            n_iterations=self.n_iterations,
+            inertia=self.inertia,
+            cognitive=self.cognitive,
+            social=self.social,
+            target=None if self.target_score is None else -self.target_score,
+            rng=self.random_state,
+        )
         iteration, particle = np.indices(flight.costs.shape).reshape(2, -1)
         columns = {name: np.array([values[name] for values in tried]) for name in bounds}
         means = -flight.costs.ravel()

@@ -13,9 +13,16 @@ SAME_SPEED = 0.01  # two stated speeds that differ by more than this fraction ea
 
 def given_bearing(arguments: argparse.Namespace) -> Bearing | None:
     """The bearing that the options describe, or None if they do not mention one."""
-    geometry = ["balls", "ball_diameter", "pitch_diameter", "contact_angle"]
-    groups = ["bearing"], ["bpfi", "bpfo", "bsf"], geometry
-    ways = [[getattr(arguments, name) for name in group] for group in groups]
+    ways = (
+        [arguments.bearing],
+        [arguments.bpfi, arguments.bpfo, arguments.bsf],
+        [
+            arguments.balls,
+            arguments.ball_diameter,
+            arguments.pitch_diameter,
+            arguments.contact_angle,
+        ],
+    )
     match [way for way in ways if any(value is not None for value in way)]:
         case []:
             return None

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-import scipy
+import scipy  # loads scipy.signal, which is slow, only for the few records that need it
 
 from bearinglab._checks import as_choice, as_count
 from bearinglab.data.bearing import Bearing

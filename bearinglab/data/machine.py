@@ -66,7 +66,10 @@ class Machine:
 
     def __post_init__(self) -> None:
         if not len(self.resonances) or any(np.shape(mode) != (3,) for mode in self.resonances):
-            raise ValueError("resonances must list one (frequency, damping ratio, gain) a mode.")
+            raise ValueError(
+                "resonances must list one (frequency, damping ratio, gain) a mode, such as "
+                f"((3000, 0.03, 1.0),), but is {self.resonances!r}."
+            )
         for frequency, damping, gain in self.resonances:
             as_positive(frequency, "A resonance's frequency")
             as_positive(gain, "A resonance's gain")

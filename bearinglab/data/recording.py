@@ -14,11 +14,20 @@ from bearinglab.data.bearing import Bearing
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """One channel of vibration: the ``signal``, of shape (n,), sampled at ``fs`` Hz.
+    """One channel of vibration.
 
-    ``rpm`` and ``bearing`` describe the bearing under the sensor, and ``specimen`` names the
-    physical one under test. ``native_fs`` is the rate before any conversion. ``origins`` says how
-    ``"channel"``, ``"fs"`` and ``"rpm"`` were settled, and ``notes`` what else to know.
+    Attributes
+    ----------
+    signal
+        The samples, of shape (n,).
+    fs, native_fs
+        The sampling rate in Hz, and the rate at which it was measured if it has been converted.
+    rpm, bearing
+        The shaft speed and the geometry of the bearing under the sensor, where known.
+    name, specimen, notes
+        Which recording this is, which physical bearing was under test, and what else to know.
+    channel, path, origins
+        The channel, its file, and how ``"channel"``, ``"fs"`` and ``"rpm"`` were each settled.
     """
 
     signal: Array

@@ -6,15 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft, special
 
-from bearinglab._checks import (
-    Array,
-    ArrayLike,
-    Seed,
-    as_choice,
-    as_count,
-    as_positive,
-    as_signal,
-)
+from bearinglab._checks import Array, ArrayLike, Seed, as_choice, as_count, as_positive, as_signal
 from bearinglab.data.bearing import FAULTS, Bearing, as_bearing
 from bearinglab.data.machine import Machine
 from bearinglab.data.recording import Recording
@@ -171,8 +163,15 @@ def simulate(
         signal = 5 * special.expit(200 * (np.cos(2 * np.pi * clock * rpm / 60) - 0.98))
 
     condition = " + ".join(fault for fault in FAULTS if severities.get(fault)) or "healthy"
-    name, which = f"simulated {condition}", f"simulated bearing {specimen}"
-    return Recording(signal, fs, rpm, bearing, name, which, notes=("This recording is simulated.",))
+    return Recording(
+        signal,
+        fs=fs,
+        rpm=rpm,
+        bearing=bearing,
+        name=f"simulated {condition}",
+        specimen=f"simulated bearing {specimen}",
+        notes=("This recording is simulated.",),
+    )
 
 
 def _motion(

@@ -4,20 +4,14 @@ import math
 
 import numpy as np
 
-from bearinglab._checks import (
-    Array,
-    ArrayLike,
-    Indices,
-    Seed,
-    as_count,
-    as_positive,
-    as_signal,
-)
+from bearinglab._checks import Array, ArrayLike, Indices, Seed, as_count, as_positive, as_signal
 from bearinglab._parallel import parallel_map
 from bearinglab._summary import result_type
 from bearinglab.decompose._sifting import add_modes
 from bearinglab.decompose.decomposition import Decomposition
 
+TOLERANCE = 1e-3
+MAX_SIFTS = 50
 FLAT = 1e-13  # a step below this share of the largest sample is rounding error, not a slope
 # Trials are summed in batches of a fixed size, so the sum does not depend on the number of workers.
 _TRIALS_A_BATCH = 10
@@ -35,7 +29,11 @@ class SiftedDecomposition(Decomposition):
 
 
 def emd(
-    x: ArrayLike, *, max_modes: int | None = None, tolerance: float = 1e-3, max_sifts: int = 50
+    x: ArrayLike,
+    *,
+    max_modes: int | None = None,
+    tolerance: float = TOLERANCE,
+    max_sifts: int = MAX_SIFTS,
 ) -> SiftedDecomposition:
     """Split ``x``, of shape (n,), into intrinsic mode functions (IMFs) by sifting.
 
@@ -48,7 +46,8 @@ def emd(
     so a constant or monotonic signal has none.
 
     A mode is finished after ``max_sifts``, or once a sift removes less than ``tolerance`` of its
-    energy. Returns a :class:`SiftedDecomposition` of at most ``max_modes``, beside the residual.
+    energy; with 0, every mode takes ``max_sifts``. Returns a :class:`SiftedDecomposition` of at
+    most ``max_modes``, beside the residual.
 
     Examples
     --------
@@ -73,8 +72,8 @@ def eemd(
     n_trials: int = 200,
     noise: float = 0.25,
     max_modes: int | None = None,
-    tolerance: float = 1e-3,
-    max_sifts: int = 50,
+    tolerance: float = TOLERANCE,
+    max_sifts: int = MAX_SIFTS,
     rng: Seed = 0,
     n_jobs: int | None = 1,
 ) -> SiftedDecomposition:
@@ -113,10 +112,12 @@ def eemd(
         return modes, n_sifts
 
     modes, n_sifts = np.zeros((n_modes, x.size)), np.zeros(n_modes, np.int64)
-    batches = range(0, n_trials if oscillates(x) else 0, _TRIALS_A_BATCH)
-    for batch_modes, batch_sifts in parallel_map(sum_batch, batches, n_jobs=n_jobs, threads=True):
-        modes += batch_modes
-        n_sifts += batch_sifts
+    if oscillates(x):
+        batches = range(0, n_trials, _TRIALS_A_BATCH)
+        sums = parallel_map(sum_batch, batches, n_jobs=n_jobs, threads=True)
+        for batch_modes, batch_sifts in sums:
+            modes += batch_modes
+            n_sifts += batch_sifts
     return _result(x, modes, n_sifts, unit / n_trials)
 
 

@@ -71,7 +71,9 @@ def _harmonic_bins(frequencies: Rates, n_harmonics: int, fs: float, n: int) -> l
     if not rates:
         raise ValueError("fault_frequencies is empty; pass bearing.fault_frequencies(rpm).")
     if min(rates) < fs / n:
-        raise ValueError(f"{n} samples are less than one period of {min(rates):g} Hz; pass more.")
+        raise ValueError(
+            f"{n} samples hold less than one period of {min(rates):g} Hz; use longer windows."
+        )
     if max(rates) * as_count(n_harmonics, "n_harmonics") >= fs / 2:
         raise ValueError(
             f"Harmonic {n_harmonics} of {max(rates):g} Hz is beyond half the sampling rate "

@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from bearinglab._checks import (
-    Array,
-    ArrayLike,
-    Indices,
-    Seed,
-    as_count,
-    as_positive,
-    as_signal,
-)
+from bearinglab._checks import Array, ArrayLike, Indices, Seed, as_count, as_positive, as_signal
 from bearinglab._summary import result_type
 from bearinglab.decompose.decomposition import Decomposition
 from bearinglab.decompose.emd import binary_unit, eemd, oscillates
@@ -88,15 +80,20 @@ def rsgwpt_eemd(
     as_positive(noise, "noise", allow_zero=True)
     threshold = as_positive(threshold, "threshold")
     centred = x - x.mean()
-    orders = {"predictor_order": predictor_order, "updater_order": updater_order}
-    bands = rsgwpt(centred, level=level, **orders).modes
+    bands = rsgwpt(
+        centred, level=level, predictor_order=predictor_order, updater_order=updater_order
+    ).modes
     band_ratios = energy_ratios(centred, bands)
     seeds = np.random.default_rng(rng).integers(2**63, size=len(bands))
-    modes, origins, ratios = np.empty((0, x.size)), np.empty(0, np.int64), np.empty(0)
+    modes, origins, ratios = [], [], []
     for band in np.flatnonzero((band_ratios < threshold) & oscillates(x)):
         imfs = eemd(bands[band], n_trials=n_trials, noise=noise, rng=seeds[band], n_jobs=n_jobs)
-        own = energy_ratios(bands[band], imfs.modes)
-        kept = own < threshold
-        modes, ratios = np.r_[modes, imfs.modes[kept]], np.r_[ratios, own[kept]]
-        origins = np.r_[origins, np.full(kept.sum(), band)]
-    return ScreenedDecomposition(modes, x - modes.sum(axis=0), origins, ratios, band_ratios)
+        for imf, ratio in zip(imfs.modes, energy_ratios(bands[band], imfs.modes), strict=True):
+            if ratio < threshold:
+                modes.append(imf.copy())  # a view would hold on to the IMFs that are dropped
+                origins.append(band)
+                ratios.append(ratio)
+    kept = np.reshape(modes, (-1, x.size))
+    return ScreenedDecomposition(
+        kept, x - kept.sum(axis=0), np.array(origins, np.int64), np.array(ratios), band_ratios
+    )

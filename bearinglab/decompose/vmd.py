@@ -100,8 +100,10 @@ def vmd(
             unclaimed, multiplier = np.ones(nodes.weights.size), np.zeros(nodes.weights.size)
             gains = np.zeros((n_modes, nodes.weights.size))
         batch = min(max_iter - done, _ITERATIONS_A_CALL)
-        state = gains, centres, unclaimed, multiplier, nodes.frequencies, nodes.weights
-        steps, converged = _iterate(state, alpha, tau, tol, batch)
+        state = gains, centres, unclaimed, multiplier
+        steps, converged = _iterate(
+            *state, nodes.frequencies, nodes.weights, alpha, tau, tol, batch
+        )
         done += steps
         if nodes.refine(gains):  # there were too few nodes, so start again with more
             done, converged = 0, False
@@ -115,12 +117,22 @@ def vmd(
 
 
 @compiled(fastmath=True)
-def _iterate(state: tuple, alpha: float, tau: float, tol: float, n_steps: int) -> tuple[int, bool]:
+def _iterate(
+    gains: Array,
+    centres: Array,
+    unclaimed: Array,
+    multiplier: Array,
+    frequencies: Array,
+    weights: Array,
+    alpha: float,
+    tau: float,
+    tol: float,
+    n_steps: int,
+) -> tuple[int, bool]:
     """Eqs. 4 and 5 for a spectrum of ones, in place. The signal's power enters as ``weights``.
 
     ``unclaimed`` is one plus half the Lagrange ``multiplier``, less the sum of the gains.
     """
-    gains, centres, unclaimed, multiplier, frequencies, weights = state
     scale = math.sqrt(alpha)
     scaled = scale * frequencies  # in units of a filter's half-width
     for step in range(n_steps):

@@ -99,7 +99,7 @@ def find_families(spectra: Envelopes, shaft: Shaft, orders: Orders) -> list[Evid
     leading = ALIKE * lines.heights > np.interp(beside, spectra.frequencies, spectra.best).max(0)
     while len(families) < MAX_FAMILIES and (leading & ~struck).any():
         rate, votes, members = _strongest(lines, leading & ~struck, struck, shaft, orders)
-        rate /= _divisor(lines, rate, sorted(votes[:3])[1], shaft)
+        rate /= _divisor(lines, rate, float(quick_median(votes[:3])), shaft)
         source, rate = source_of(rate, lines, shaft, orders)
         # Sidebands count as well where they hold most of what can be seen: for a ball (unless they
         # were the only ground for calling it one), and under a deep fault that buries harmonics.

@@ -97,7 +97,7 @@ def examine(
     x = (x - x.mean()) / np.ptp(x)  # so that no unit can overflow when squared
     course = rpm if np.ndim(rpm) else speed_from_vibration(x, fs=fs, rpm=60 * given)
     swing = float(np.ptp(course) / np.mean(course))
-    steady = order_track(x, fs=fs, rpm=course).signal if swing else x
+    steady = order_track(x, fs=fs, rpm=course).signal
     spectra = envelopes(steady, fs=fs, shaft=given, fastest=fastest, band=band, tracked=swing > 0)
     shaft = find_shaft(steady, fs, spectra, given, orders["inner"])
     shaft = shaft._replace(smears_hum=swing > SMEARING)

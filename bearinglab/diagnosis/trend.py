@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -141,9 +140,8 @@ class Watch:
         # The third loudest is a running machine, however long it stood still or if twice bumped.
         self.running = sorted(past["level"] for past in self.first or [row])[-3:][0]
         self.first.append(row)
-        self.usual = {
-            k: median([p[k] for p in self.first if p[k]] or [np.nan]) for k in SAME_WITHIN
-        }
+        stated = {key: [past[key] for past in self.first if past[key]] for key in SAME_WITHIN}
+        self.usual = {key: np.median(values or np.nan) for key, values in stated.items()}
         alike = (p for p in self.first if p["level"] < self.running + QUADRUPLED_DB)
         self.history = [_levels(past) for past in alike if not self._objection(past)]
         row["note"] = self._objection(row)

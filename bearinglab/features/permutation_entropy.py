@@ -9,6 +9,7 @@ from bearinglab._compile import compiled
 from bearinglab.features.coarse_graining import check_scales, running_sum
 
 MAX_PATTERN_LENGTH = 9
+_MAX_COUNTS = 10**8  # one for each pattern at each scale
 
 
 def mpe(
@@ -31,6 +32,7 @@ def mpe(
     span, n_patterns = (order - 1) * as_count(delay, "delay") + 1, math.factorial(order)
     x = as_signal(x, min_length=span)
     n_scales = check_scales(n_scales, x.size, fewest=span, enough=5 * n_patterns)
+    as_count(n_scales, f"n_scales, at order {order},", maximum=_MAX_COUNTS // n_patterns)
     nats = _entropies(x, *running_sum(x), n_scales, order, delay)
     return np.minimum(nats / math.log(n_patterns), 1) if normalize else nats
 

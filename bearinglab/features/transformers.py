@@ -13,17 +13,11 @@ from sklearn.utils.validation import validate_data
 
 from bearinglab._checks import Array, ArrayLike, as_choice, as_count
 from bearinglab._parallel import parallel_map
-from bearinglab.decompose.emd import eemd, emd
+from bearinglab.decompose.by_name import modes_by
 from bearinglab.decompose.fer import Rates, fer
-from bearinglab.decompose.screening import rsgwpt_eemd
-from bearinglab.decompose.vmd import vmd
-from bearinglab.decompose.wavelets import rsgwpt, wavelet_bands, wpt
 from bearinglab.features.permutation_entropy import mpe
 from bearinglab.features.template_entropy import mfe, mse
 
-DECOMPOSITIONS: dict[str, Any] = {"emd": emd, "eemd": eemd, "wavelet": wavelet_bands, "wpt": wpt}
-DECOMPOSITIONS |= {"rsgwpt": rsgwpt, "rsgwpt-eemd": rsgwpt_eemd}
-DECOMPOSITIONS["vmd"] = partial(vmd, max_iter=10_000)  # of many windows, a few converge slowly
 _SAMPLES_A_TASK = 2**16  # one window is too quick to be worth sending to a worker
 
 
@@ -62,8 +56,9 @@ class WindowTransformer(TransformerMixin, BaseEstimator):
 class FERReconstruction(WindowTransformer):
     """Decompose each window and rebuild it with :func:`fer` weights; the shape is unchanged.
 
-    ``method`` is vmd, emd, eemd, wavelet, wpt, rsgwpt or rsgwpt-eemd. ``n_modes`` counts the VMD
-    modes, leading IMFs or octave bands. The other options are those of :func:`fer` and :func:`vmd`.
+    ``method`` is vmd, emd, eemd, wavelet, wpt, rsgwpt or rsgwpt-eemd, in either letter case.
+    ``n_modes`` counts the VMD modes, leading IMFs or octave bands. The other options are those of
+    :func:`fer` and :func:`vmd`.
 
     Examples
     --------
@@ -82,16 +77,16 @@ class FERReconstruction(WindowTransformer):
     n_jobs: int | None = None
 
     def _transform_window(self, window: Array) -> Array:
-        fewest = 2 if str(self.method).lower() == "wavelet" else 1
-        count = as_count(self.n_modes, "n_modes", minimum=fewest)
-        options = {"emd": {"max_modes": count}, "eemd": {"max_modes": count}}
-        options |= {"wavelet": {"level": count - 1}}
-        vmd_options = {"n_modes": count, "alpha": self.alpha}
-        modes = _modes(window, self.method, {**options, "vmd": vmd_options})
+        modes = modes_by(window, self.method, n_modes=self.n_modes, alpha=self.alpha)
         if not len(modes):  # EMD finds nothing that oscillates in a flat or monotonic window
             return window
-        reach = {"n_harmonics": self.n_harmonics, "half_width": self.half_width}
-        return fer(modes, fs=self.fs, fault_frequencies=self.fault_frequencies, **reach).signal
+        return fer(
+            modes,
+            fs=self.fs,
+            fault_frequencies=self.fault_frequencies,
+            n_harmonics=self.n_harmonics,
+            half_width=self.half_width,
+        ).signal
 
     def _column_names(self) -> list[str]:
         return [f"sample_{i}" for i in range(self.n_features_in_)]
@@ -174,11 +169,15 @@ class SingularValues(WindowTransformer):
 
     def _transform_window(self, window: Array) -> Array:
         features = np.zeros((2, as_count(self.n_values, "n_values")))
-        ensemble = {"n_trials": self.n_trials}
-        ensemble["rng"] = as_count(self.random_state, "random_state", minimum=0)
-        lifting = {"level": self.level, "predictor_order": self.order, "updater_order": self.order}
-        options = {"wpt": {"level": self.level}, "rsgwpt": lifting, "eemd": ensemble}
-        modes = _modes(window, self.method, options | {"rsgwpt-eemd": lifting | ensemble})
+        seed = as_count(self.random_state, "random_state", minimum=0)
+        modes = modes_by(
+            window,
+            self.method,
+            level=self.level,
+            order=self.order,
+            n_trials=self.n_trials,
+            rng=seed,
+        )
         for places, matrix in zip(features, np.array_split(modes, 2), strict=True):
             values = np.linalg.svdvals(matrix)[: self.n_values]
             places[: values.size] = values
@@ -186,9 +185,3 @@ class SingularValues(WindowTransformer):
 
     def _column_names(self) -> list[str]:
         return [f"{k}_half_{i + 1}" for k in ("first", "second") for i in range(self.n_values)]
-
-
-def _modes(x: Array, method: str, options: dict[str, dict[str, Any]]) -> Array:
-    """The modes that ``method``, in either letter case, finds with its entry of ``options``."""
-    name = as_choice(str(method).lower(), "method", DECOMPOSITIONS)
-    return DECOMPOSITIONS[name](x, **options.get(name, {})).modes

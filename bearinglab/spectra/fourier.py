@@ -95,5 +95,7 @@ def band_pass(x: ArrayLike, *, fs: float, band: tuple[float, float]) -> Array:
     low, high = band
     inside = (low <= frequencies) & (frequencies <= high)
     if not inside.any():
-        raise ValueError(f"band {band} holds no frequency; it must lie in 0 to {fs / 2:g} Hz.")
+        raise ValueError(
+            f"band {band} holds no frequency; give (low, high) within 0 to {fs / 2:g} Hz."
+        )
     return fft.irfft(fft.rfft(x) * inside, x.shape[-1])

@@ -44,9 +44,9 @@ def kurtogram(x: ArrayLike, *, fs: float, levels: int = 7) -> Kurtogram:
     values = np.empty((counts.size, cells))
     for row, count in zip(values, counts, strict=True):
         bands = lines.reshape(count, -1)
-        if count % 4 > 1:  # the FFT takes four rows in less time than two
+        if padded := count % 4 > 1:  # the FFT takes four rows in less time than two
             bands = np.pad(bands, ((0, -count % 4), (0, 0)))
-        power = abs(fft.ifft(bands, norm="ortho", overwrite_x=count % 4 > 1)[:count])
+        power = abs(fft.ifft(bands, norm="ortho", overwrite_x=padded)[:count])
         power *= power
         mean, square = power.mean(axis=1), np.vecdot(power, power) / power.shape[1]
         ratio = on * square / np.maximum(mean, 1e-15) ** 2

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+import scipy  # loads scipy.interpolate, which is slow, only if there is a tachometer
 from scipy import fft, ndimage
 
 from bearinglab._checks import Array, ArrayLike, as_count, as_positive, as_signal

@@ -41,7 +41,7 @@ def faded(x: Array, share: float = FADE) -> Array:
     x, ramp = x - x.mean(), np.sin(np.pi / 2 * np.arange(share * x.size) / (share * x.size)) ** 2
     x[: ramp.size] *= ramp
     x[x.size - ramp.size :] *= ramp[::-1]
-    return np.multiply(x, 1 / (np.ptp(x) or 1), out=x)
+    return np.divide(x, np.ptp(x) or 1, out=x)
 
 
 def noise_floor(power: np.ndarray, width: float) -> Array:
@@ -54,13 +54,13 @@ def noise_floor(power: np.ndarray, width: float) -> Array:
 
 def in_blocks(values: np.ndarray, width: float) -> np.ndarray:
     """The last axis cut into rows of ``width``, without the values that are left over."""
-    size = min(int(width), values.shape[-1])
+    size = min(max(int(width), 1), values.shape[-1])
     return values[..., : values.shape[-1] // size * size].reshape(*values.shape[:-1], -1, size)
 
 
 def spread_blocks(levels: np.ndarray, width: float, size: int) -> Array:
     """One level a block, interpolated back to each of ``size`` points."""
-    return np.interp(np.arange(size), (np.arange(levels.size) + 0.5) * int(width), levels)
+    return np.interp(np.arange(size), (np.arange(levels.size) + 0.5) * max(int(width), 1), levels)
 
 
 def quick_median(values: np.ndarray) -> np.ndarray:

@@ -51,7 +51,7 @@ def cached(function: Function) -> Function:
             return compute()
         result = store((call, code), compute)
         if _code_state(homes) != code:  # a worker may have loaded an edit meanwhile
-            store.call_and_shelve((call, code), compute).clear()
+            store.call_and_shelve((call, code), lambda: result).clear()
         return result
 
     return cast(Function, wrapper)
@@ -60,7 +60,9 @@ def cached(function: Function) -> Function:
 class _Hasher(NumpyHasher):
     """Hashes code by its name, and notes in ``homes`` the modules that it comes from."""
 
-    homes: set[str]
+    def __init__(self) -> None:
+        super().__init__()
+        self.homes: set[str] = set()
 
     def save(self, part: Any) -> None:
         if _is_code(part):
@@ -76,7 +78,6 @@ def _is_code(value: Any) -> bool:
 def _fingerprint(value: Any) -> tuple[str | None, list[str]]:
     """A hash, if the value can be hashed, and the modules whose code it holds."""
     hasher, digest = _Hasher(), None
-    hasher.homes = set()
     with suppress(PicklingError, TypeError):
         digest = hasher.hash(value)
     return digest, sorted(hasher.homes)
@@ -87,14 +88,18 @@ def _code_state(homes: list[str]) -> str | None:
     names, parts = [*homes], []
     for module in (import_module(name) for name in names if name.startswith("bearinglab.")):
         source = Path(str(module.__file__))
-        files = [source, *sorted(p for p in source.parent.iterdir() if p.suffix in _DATA)]
-        edited = max(max(stat.st_mtime, stat.st_ctime) for stat in map(os.stat, files))
+        try:
+            files = [source, *sorted(p for p in source.parent.iterdir() if p.suffix in _DATA)]
+            contents = [path.read_bytes() for path in files]
+            edited = max(max(stat.st_mtime, stat.st_ctime) for stat in map(os.stat, files))
+        except OSError:  # moved or deleted since the import
+            return None
         live = [part for name, part in vars(module).items() if name.isupper() or _is_code(part)]
         digest, reached = _fingerprint(live)
         if edited > vars(bearinglab)["_IMPORTED_AT"] or not digest or "__main__" in reached:
             return None
         names += [name for name in reached if name not in names]  # so the loop reaches them too
-        parts += [digest, *map(Path.read_bytes, files)]
+        parts += [digest, *contents]
     return joblib.hash(parts)
 
 

@@ -84,8 +84,10 @@ def rsgwpt_case(
     ``corrected`` converts it, which leaves 20 windows, and adds 20 from record 98. Every record
     goes through :func:`band_limit`.
     """
-    misread = replace(cwru.load(97, fs=None), fs=12_000)
-    healthy = [cwru.load(97), cwru.load(98)] if corrected else [misread]
+    if corrected:
+        healthy = [cwru.load(97), cwru.load(98)]
+    else:
+        healthy = [replace(cwru.load(97, fs=None), fs=12_000)]
     faults = DATA_SETS[as_choice(data_set, "data_set", DATA_SETS)]
     parts = [("healthy", recording, 40 // len(healthy)) for recording in healthy]
     parts += [(label, cwru.load(record), 40) for label, record in faults.items()]

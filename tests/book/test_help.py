@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import re
+import typing
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -30,9 +31,11 @@ def test_help_shows_each_type_in_a_few_words(name):
     methods = [getattr(thing, each) for each in vars(thing) if not each.startswith("_")]
     for function in [thing, *filter(inspect.isroutine, methods)]:
         if function.__module__.startswith("bearinglab"):
+            assert not re.search(r"Union|_typing|dtype", str(inspect.signature(function)))
             for parameter in inspect.signature(function).parameters.values():
                 assert len(inspect.formatannotation(parameter.annotation)) < 160, parameter
 
 
 def test_an_array_argument_is_called_by_its_short_name():
     assert str(inspect.signature(bl.envelope_spectrum)).startswith("(x: ArrayLike, *, fs: float,")
+    assert typing.get_type_hints(bl.envelope_spectrum)["fs"] is float

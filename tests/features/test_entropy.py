@@ -103,3 +103,8 @@ def test_mpe_agrees_with_antropy_across_a_long_signals_pieces(order, delay):
     x = np.random.default_rng(0).normal(size=16_387)
     expected = [antropy.perm_entropy(y, order, delay, normalize=True) for y in coarse(x, 3)]
     np.testing.assert_allclose(bl.mpe(x, order=order, delay=delay, n_scales=3), expected, atol=1e-9)
+
+
+def test_too_many_scales_for_a_high_order_are_refused():
+    with pytest.warns(UserWarning), pytest.raises(ValueError, match="n_scales, at order 9"):
+        bl.mpe(np.arange(10_000), order=9, n_scales=1000)

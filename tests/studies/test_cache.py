@@ -64,6 +64,7 @@ def test_an_edited_file_never_leaves_a_stale_result(tmp_path):
     assert session(f"print(ask()); {edit}; print(ask())") == ["computed", "1", "computed", "1"]
     assert session("print(ask())") == ["computed", "2"]
     assert session("print(ask())") == ["2"]
+    assert session("import os; os.remove('bearinglab/far.py'); print(ask())") == ["computed", "2"]
 
 
 def test_a_folder_that_cannot_be_written_means_no_cache(counted, tmp_path, monkeypatch):
